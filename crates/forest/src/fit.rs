@@ -1,0 +1,157 @@
+//! Fitting: whole trees, their importances, and the out-of-bag score.
+
+use std::ops::{ControlFlow, Range};
+
+use ndarray::{Array2, ArrayView2};
+use rayon::prelude::*;
+
+use crate::forest::likeliest;
+use crate::grow::{Split, Visitor, grow};
+use crate::table::Table;
+use crate::tree::{Leaf, Node, Trees};
+use crate::{Forest, ForestError, ForestParams, ValidForestParams};
+
+/// How many trees a thread grows at a time.
+const TREES_A_TASK: usize = 4;
+
+impl ForestParams {
+    /// Fits a forest to a table with one label for each row.
+    ///
+    /// linfa's `Fit` does the same for a `Dataset`, and honours its row weights.
+    pub fn fit_table<L: Ord + Clone>(
+        &self,
+        records: ArrayView2<f64>,
+        labels: &[L],
+    ) -> Result<Forest<L>, ForestError> {
+        self.checked()?.fit_weighted(records, labels, None)
+    }
+}
+
+impl ValidForestParams {
+    pub(crate) fn fit_weighted<L: Ord + Clone>(
+        &self,
+        records: ArrayView2<f64>,
+        labels: &[L],
+        weights: Option<Vec<f64>>,
+    ) -> Result<Forest<L>, ForestError> {
+        let (table, classes) = Table::new(records, labels, weights, &self.class_weight)?;
+        let build = |trees: Range<usize>| {
+            let mut builder = Builder::new(&table, self.out_of_bag);
+            grow(&table, self, trees, &mut builder);
+            builder
+        };
+        let built = if self.parallel {
+            let starts = (0..self.trees).into_par_iter().step_by(TREES_A_TASK);
+            let tasks = starts.map(|start| build(start..self.trees.min(start + TREES_A_TASK)));
+            let parts: Vec<Builder> = tasks.collect();
+            parts.into_iter().fold(Builder::new(&table, self.out_of_bag), Builder::join)
+        } else {
+            build(0..self.trees)
+        };
+        Ok(Forest {
+            importances: built.importances(table.features),
+            out_of_bag_score: built.out_of_bag_score(records, &table),
+            classes,
+            trees: built.trees,
+        })
+    }
+}
+
+struct Builder {
+    trees: Trees,
+    /// The gain of each node in `trees`: zero for a leaf.
+    gains: Vec<f64>,
+    /// The rows that each tree did not draw, if the out-of-bag score is wanted.
+    unseen: Option<Vec<Vec<u32>>>,
+}
+
+impl Builder {
+    fn new(table: &Table, out_of_bag: bool) -> Self {
+        Self {
+            trees: Trees { classes: table.classes() as u32, ..Trees::default() },
+            gains: Vec::new(),
+            unseen: out_of_bag.then(Vec::new),
+        }
+    }
+
+    fn join(mut self, later: Self) -> Self {
+        self.trees.append(later.trees);
+        self.gains.extend(later.gains);
+        if let (Some(unseen), Some(more)) = (&mut self.unseen, later.unseen) {
+            unseen.extend(more);
+        }
+        self
+    }
+
+    /// As in scikit-learn, each tree's gains are scaled to sum to one before they are averaged.
+    fn importances(&self, features: usize) -> Vec<f64> {
+        let mut importances = vec![0.0; features];
+        for span in self.trees.spans() {
+            let (nodes, gains) = (&self.trees.nodes[span.clone()], &self.gains[span]);
+            let scale = gains.iter().sum::<f64>().max(f64::MIN_POSITIVE).recip();
+            for (node, gain) in nodes.iter().zip(gains) {
+                importances[node.feature as usize] += gain * scale;
+            }
+        }
+        let total = importances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
+        importances.iter().map(|importance| importance / total).collect()
+    }
+
+    fn out_of_bag_score(&self, records: ArrayView2<f64>, table: &Table) -> Option<f64> {
+        let unseen = self.unseen.as_ref()?;
+        let records = records.as_standard_layout();
+        let values = records.as_slice()?;
+        let mut sums = Array2::zeros((table.rows, table.classes()));
+        let cells = sums.as_slice_mut()?;
+        for (&root, rows) in self.trees.roots.iter().zip(unseen) {
+            let walks = rows.iter().map(|&row| (root, row as usize));
+            self.trees.walk(walks, values, table.features, cells);
+        }
+        let (mut judged, mut right) = (0u32, 0u32);
+        for (sums, &class) in sums.rows().into_iter().zip(&table.class_of) {
+            if sums.sum() > 0.0 {
+                judged += 1;
+                right += u32::from(likeliest(sums) == class as usize);
+            }
+        }
+        (judged > 0).then(|| f64::from(right) / f64::from(judged))
+    }
+
+    #[inline(always)]
+    fn sprout(&mut self) -> u32 {
+        self.gains.push(0.0);
+        self.trees.sprout()
+    }
+}
+
+impl Visitor for Builder {
+    type Place = u32;
+
+    #[inline(always)]
+    fn root(&mut self) -> u32 {
+        let root = self.sprout();
+        self.trees.roots.push(root);
+        root
+    }
+
+    #[inline(always)]
+    fn split(&mut self, place: u32, split: Split) -> [Option<u32>; 2] {
+        let (left, right) = (self.sprout(), self.sprout());
+        let Split { feature, threshold, gain } = split;
+        self.trees.nodes[place as usize] = Node { threshold, feature: feature as u32, left };
+        self.gains[place as usize] = gain;
+        [Some(left), Some(right)]
+    }
+
+    #[inline(always)]
+    fn leaf(&mut self, place: u32, leaf: Leaf) {
+        self.trees.set_leaf(place, leaf);
+    }
+
+    fn finish(&mut self, counts: &[i32]) -> ControlFlow<()> {
+        if let Some(unseen) = &mut self.unseen {
+            unseen.push((0..).zip(counts).filter(|(_, n)| **n == 0).map(|(row, _)| row).collect());
+        }
+        ControlFlow::Continue(())
+    }
+}

@@ -1,0 +1,172 @@
+//! Gini for any number of classes, with any weights and a least leaf size.
+
+use fearless_simd::Simd;
+
+use super::bins::Bins;
+use super::{Criterion, Cut};
+use crate::ValidForestParams;
+use crate::rows::Rows;
+use crate::table::{Column, Table};
+use crate::tree::Leaf;
+
+pub(crate) struct General<'a> {
+    class_of: &'a [u32],
+    row_weights: Vec<f64>,
+    min_leaf: usize,
+    /// The classes in the node, so that the work on it does not grow with the absent ones.
+    present: Vec<u32>,
+    /// The node's weight by class, its sum, and its sum of squares.
+    totals: Vec<f64>,
+    total: f64,
+    squares: f64,
+    /// Zero between calls.
+    left: Vec<f64>,
+    shares: Vec<f64>,
+    bins: Bins,
+    /// The node's rows: in their own order, and in that of a feature.
+    rows: Vec<Weighted>,
+    sorted: Vec<Weighted>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Weighted {
+    rank: i32,
+    class: u32,
+    weight: f64,
+}
+
+/// One side of a cut: its weight, and the sum of its squared class weights.
+#[derive(Clone, Copy, Default)]
+struct Side {
+    weight: f64,
+    squares: f64,
+}
+
+impl<'a> General<'a> {
+    pub fn new(table: &'a Table, params: &ValidForestParams) -> Self {
+        Self {
+            class_of: &table.class_of,
+            row_weights: (0..table.rows).map(|row| table.weight(row)).collect(),
+            min_leaf: params.min_samples_leaf,
+            present: Vec::new(),
+            totals: vec![0.0; table.classes()],
+            total: 0.0,
+            squares: 0.0,
+            left: vec![0.0; table.classes()],
+            shares: vec![0.0; table.classes()],
+            bins: Bins::new(table.rows),
+            rows: Vec::with_capacity(table.rows),
+            sorted: vec![Weighted::default(); table.rows],
+        }
+    }
+
+    /// Puts the node's rows into `sorted` by counting, and says whether their ranks differ.
+    #[inline(always)]
+    fn sort(&mut self, rows: Rows, column: Column) -> bool {
+        let (ranks, slots) = self.bins.fill(rows, column, |_| 1);
+        let mut start = 0;
+        for &rank in ranks {
+            start += std::mem::replace(&mut slots[rank as usize], start);
+        }
+        for (&row, &id) in self.rows.iter().zip(rows.ids) {
+            let rank = column.ranks[id as usize];
+            let slot = &mut slots[rank as usize];
+            self.sorted[*slot as usize] = Weighted { rank, ..row };
+            *slot += 1;
+        }
+        ranks.iter().for_each(|&rank| slots[rank as usize] = 0);
+        ranks.len() > 1
+    }
+
+    #[inline(always)]
+    fn allows(&self, left_rows: usize, rows: Rows) -> bool {
+        left_rows.min(rows.len - left_rows) >= self.min_leaf
+    }
+}
+
+/// scikit-learn's proxy for the fall in impurity: it leaves out what all cuts of a node share.
+#[inline(always)]
+fn purity(left: Side, right: Side) -> f64 {
+    (left.squares * right.weight + right.squares * left.weight) / (left.weight * right.weight)
+}
+
+impl Criterion for General<'_> {
+    #[inline(always)]
+    fn enter(&mut self, rows: Rows) -> bool {
+        self.present.drain(..).for_each(|class| self.totals[class as usize] = 0.0);
+        self.rows.clear();
+        for (row, draws) in rows.iter() {
+            let weight = f64::from((draws & 0xffff) + (draws >> 16)) * self.row_weights[row];
+            let class = self.class_of[row] as usize;
+            self.rows.push(Weighted { rank: 0, class: class as u32, weight });
+            if self.totals[class] == 0.0 {
+                self.present.push(class as u32);
+            }
+            self.totals[class] += weight;
+        }
+        let totals = self.present.iter().map(|&class| self.totals[class as usize]);
+        self.total = totals.clone().sum();
+        self.squares = totals.map(|weight| weight * weight).sum();
+        self.present.len() == 1
+    }
+
+    #[inline(always)]
+    fn best_cut<S: Simd>(&mut self, _: S, rows: Rows, column: Column) -> Option<Cut> {
+        if !self.sort(rows, column) {
+            return None;
+        }
+        let mut best = Cut { rank: 0, score: -1.0 };
+        let (mut left, mut right) =
+            (Side::default(), Side { weight: self.total, squares: self.squares });
+        for (pair, moved) in self.sorted[..rows.len].windows(2).zip(1..) {
+            let Weighted { rank, class, weight } = pair[0];
+            let before = self.left[class as usize];
+            self.left[class as usize] = before + weight;
+            left.weight += weight;
+            left.squares += weight * (2.0 * before + weight);
+            right.weight -= weight;
+            right.squares -= weight * (2.0 * (self.totals[class as usize] - before) - weight);
+            let score = purity(left, right);
+            let valid = (rank != pair[1].rank) & self.allows(moved, rows) & (right.weight > 0.0);
+            let better = valid & (score > best.score);
+            best = std::hint::select_unpredictable(better, Cut { rank, score }, best);
+        }
+        self.present.iter().for_each(|&class| self.left[class as usize] = 0.0);
+        Some(best)
+    }
+
+    #[inline(always)]
+    fn score<S: Simd>(&mut self, _: S, rows: Rows, ranks: &[i32], rank: i32) -> f64 {
+        let mut moved = 0;
+        for (row, &own) in self.rows.iter().zip(ranks) {
+            self.left[row.class as usize] += row.weight * f64::from(u8::from(own <= rank));
+            moved += usize::from(own <= rank);
+        }
+        let mut sides = [Side::default(); 2];
+        for &class in &self.present {
+            let left = std::mem::take(&mut self.left[class as usize]);
+            for (side, weight) in sides.iter_mut().zip([left, self.totals[class as usize] - left]) {
+                side.weight += weight;
+                side.squares += weight * weight;
+            }
+        }
+        let valid = self.allows(moved, rows) && sides[1].weight > 0.0;
+        if valid { purity(sides[0], sides[1]) } else { -1.0 }
+    }
+
+    #[inline(always)]
+    fn gain(&self, score: f64) -> f64 {
+        (score - self.squares / self.total).max(0.0)
+    }
+
+    #[inline(always)]
+    fn leaf(&mut self) -> Leaf<'_> {
+        if let [class] = self.present[..] {
+            return Leaf::Pure(class);
+        }
+        for (share, weight) in self.shares.iter_mut().zip(&self.totals) {
+            *share = weight / self.total;
+        }
+        Leaf::Mixed(&self.shares)
+    }
+}

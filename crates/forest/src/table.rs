@@ -1,0 +1,145 @@
+//! The training table, with each column ranked once for all trees.
+
+use ndarray::ArrayView2;
+
+use crate::error::same_length;
+use crate::{ClassWeight, ForestError};
+
+pub(crate) struct Table {
+    pub rows: usize,
+    pub features: usize,
+    /// The class of each row, as an index into the sorted labels.
+    pub class_of: Vec<u32>,
+    /// The weight of each class.
+    pub class_weights: Vec<f64>,
+    /// The weight of each row, apart from that of its class.
+    pub row_weights: Option<Vec<f64>>,
+    ranks: Vec<i32>,
+    values: Vec<f64>,
+    /// Where each column starts in `values`, and where the last one ends.
+    starts: Vec<usize>,
+}
+
+/// One feature of the table.
+#[derive(Clone, Copy)]
+pub(crate) struct Column<'a> {
+    /// For each row, the position of its value in `values`.
+    pub ranks: &'a [i32],
+    /// The distinct values, rising.
+    pub values: &'a [f64],
+}
+
+impl Table {
+    /// Returns the table and its sorted distinct labels.
+    pub fn new<L: Ord + Clone>(
+        records: ArrayView2<f64>,
+        labels: &[L],
+        row_weights: Option<Vec<f64>>,
+        class_weight: &ClassWeight,
+    ) -> Result<(Self, Vec<L>), ForestError> {
+        let (rows, features) = records.dim();
+        if rows == 0 || features == 0 || rows > i32::MAX as usize {
+            return Err(ForestError::Shape { rows, columns: features });
+        }
+        same_length("labels", rows, labels.len())?;
+        require_finite(records)?;
+        let mut classes = labels.to_vec();
+        classes.sort_unstable();
+        classes.dedup();
+        let class_of: Vec<u32> =
+            labels.iter().map(|label| classes.partition_point(|c| c < label) as u32).collect();
+        let mut table = Self {
+            rows,
+            features,
+            class_weights: class_weights(class_weight, &class_of, classes.len())?,
+            class_of,
+            row_weights,
+            ranks: vec![0; rows * features],
+            values: Vec::new(),
+            starts: vec![0],
+        };
+        table.check_weights()?;
+        table.rank(records);
+        Ok((table, classes))
+    }
+
+    #[inline(always)]
+    pub fn classes(&self) -> usize {
+        self.class_weights.len()
+    }
+
+    #[inline(always)]
+    pub fn column(&self, feature: usize) -> Column<'_> {
+        Column {
+            ranks: &self.ranks[feature * self.rows..][..self.rows],
+            values: &self.values[self.starts[feature]..self.starts[feature + 1]],
+        }
+    }
+
+    /// The weight of a row and its class together.
+    #[inline(always)]
+    pub fn weight(&self, row: usize) -> f64 {
+        let own = self.row_weights.as_ref().map_or(1.0, |weights| weights[row]);
+        own * self.class_weights[self.class_of[row] as usize]
+    }
+
+    fn check_weights(&self) -> Result<(), ForestError> {
+        let row_weights = self.row_weights.as_deref().unwrap_or_default();
+        if self.row_weights.is_some() {
+            same_length("row weights", self.rows, row_weights.len())?;
+        }
+        let valid = row_weights.iter().chain(&self.class_weights).all(|w| *w >= 0.0 && *w <= 1e30);
+        if valid && (0..self.rows).any(|row| self.weight(row) > 0.0) {
+            Ok(())
+        } else {
+            Err(ForestError::Parameter { name: "weights", range: "0 to 1e30, and not all 0" })
+        }
+    }
+
+    fn rank(&mut self, records: ArrayView2<f64>) {
+        let mut order: Vec<(i64, u32)> = Vec::with_capacity(self.rows);
+        for (column, ranks) in records.columns().into_iter().zip(self.ranks.chunks_mut(self.rows)) {
+            order.clear();
+            order.extend(column.iter().zip(0..).map(|(&value, row)| (sort_key(value), row)));
+            order.sort_unstable_by_key(|&(key, _)| key);
+            for (equal, rank) in order.chunk_by(|a, b| a.0 == b.0).zip(0..) {
+                self.values.push(column[equal[0].1 as usize]);
+                equal.iter().for_each(|&(_, row)| ranks[row as usize] = rank);
+            }
+            self.starts.push(self.values.len());
+        }
+    }
+}
+
+pub(crate) fn require_finite(records: ArrayView2<f64>) -> Result<(), ForestError> {
+    if records.fold(true, |finite, value| finite & value.is_finite()) {
+        return Ok(());
+    }
+    let place = records.indexed_iter().find(|(_, value)| !value.is_finite());
+    place.map_or(Ok(()), |((row, column), _)| Err(ForestError::NotFinite { row, column }))
+}
+
+/// An integer that orders as the number does. Adding zero makes -0.0 equal to 0.0.
+pub(crate) fn sort_key(value: f64) -> i64 {
+    let bits = (value + 0.0).to_bits() as i64;
+    bits ^ (((bits >> 63) as u64) >> 1) as i64
+}
+
+fn class_weights(
+    rule: &ClassWeight,
+    class_of: &[u32],
+    classes: usize,
+) -> Result<Vec<f64>, ForestError> {
+    match rule {
+        ClassWeight::Uniform => Ok(vec![1.0; classes]),
+        ClassWeight::Given(weights) => {
+            same_length("class weights", classes, weights.len()).map(|()| weights.clone())
+        }
+        ClassWeight::Balanced => {
+            let mut counts = vec![0.0; classes];
+            class_of.iter().for_each(|&class| counts[class as usize] += 1.0);
+            let even = class_of.len() as f64 / classes as f64;
+            Ok(counts.iter().map(|count| even / count).collect())
+        }
+    }
+}
