@@ -1,0 +1,122 @@
+use std::collections::HashMap;
+
+use crate::{Seed, natural_order};
+
+/// What a session is a sequence of.
+pub trait Unit: Clone + Send + Sync + 'static {
+    /// What units of this kind are called, in the plural.
+    const NAME: &'static str;
+    /// How many of them make a probe, unless the user says otherwise.
+    const WINDOW: usize;
+
+    /// Mixes the unit's content into a hash, leaving out when it was recorded.
+    fn fingerprint(&self, so_far: Seed) -> Seed;
+}
+
+/// People and what they did, in the natural order of their ids.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DataSet<U> {
+    users: Vec<User<U>>,
+}
+
+/// A person.
+#[derive(Clone, Debug, PartialEq)]
+pub struct User<U> {
+    /// Their name in the data.
+    pub id: String,
+    /// Their sessions, the earliest first.
+    pub sessions: Vec<Session<U>>,
+}
+
+/// One sitting. The word-ensemble paper calls it a sample.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Session<U> {
+    /// Its name in the data.
+    pub id: String,
+    /// What was done, in order.
+    pub units: Vec<U>,
+}
+
+/// Where a session is in a [`DataSet`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SessionId {
+    /// The position of the user.
+    pub user: usize,
+    /// The position among that user's sessions.
+    pub session: usize,
+}
+
+impl<U> DataSet<U> {
+    /// Sorts the users. Their sessions keep the order given.
+    pub fn new(mut users: Vec<User<U>>) -> Self {
+        users.sort_by(|a, b| natural_order(&a.id, &b.id));
+        Self { users }
+    }
+
+    /// The users, in the natural order of their ids.
+    pub fn users(&self) -> &[User<U>] {
+        &self.users
+    }
+
+    /// Gives up the users, to be changed and made into a new data set.
+    pub fn into_users(self) -> Vec<User<U>> {
+        self.users
+    }
+
+    /// Every session, user by user.
+    pub fn sessions(&self) -> impl Iterator<Item = (SessionId, &Session<U>)> {
+        self.users.iter().enumerate().flat_map(|(user, own)| {
+            own.sessions
+                .iter()
+                .enumerate()
+                .map(move |(session, s)| (SessionId { user, session }, s))
+        })
+    }
+
+    /// The number of units in all sessions.
+    pub fn units(&self) -> usize {
+        self.users.iter().map(User::units).sum()
+    }
+
+    /// Each session that repeats an earlier one unit for unit, as (original, copy).
+    pub fn copies(&self) -> Vec<(SessionId, SessionId)>
+    where
+        U: Unit,
+    {
+        let mut first = HashMap::new();
+        let originals =
+            self.sessions().filter(|(_, s)| !s.units.is_empty()).map(|(id, session)| {
+                let print =
+                    session.units.iter().fold(Seed::new(0), |hash, unit| unit.fingerprint(hash));
+                (*first.entry(print.value()).or_insert(id), id)
+            });
+        originals.filter(|(original, id)| original != id).collect()
+    }
+}
+
+impl<U> std::ops::Index<SessionId> for DataSet<U> {
+    type Output = Session<U>;
+
+    fn index(&self, id: SessionId) -> &Session<U> {
+        &self.users[id.user].sessions[id.session]
+    }
+}
+
+impl<U> User<U> {
+    /// A user with these sessions, the earliest first.
+    pub fn new(id: impl Into<String>, sessions: Vec<Session<U>>) -> Self {
+        Self { id: id.into(), sessions }
+    }
+
+    /// The number of units in all sessions.
+    pub fn units(&self) -> usize {
+        self.sessions.iter().map(|session| session.units.len()).sum()
+    }
+}
+
+impl<U> Session<U> {
+    /// A session of these units.
+    pub fn new(id: impl Into<String>, units: Vec<U>) -> Self {
+        Self { id: id.into(), units }
+    }
+}

@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod data_set;
+mod key;
+mod key_names;
+mod keystroke;
+mod order;
+mod repairs;
+mod seed;
+
+pub use data_set::{DataSet, Session, SessionId, Unit, User};
+pub use key::Key;
+pub use keystroke::Keystroke;
+pub use order::natural_order;
+pub use repairs::{Repair, Repairs};
+pub use seed::Seed;
