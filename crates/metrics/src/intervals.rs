@@ -1,0 +1,122 @@
+//! Intervals from resampling people.
+
+use rand::{Rng, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rayon::prelude::*;
+
+use crate::{Roc, Trials};
+
+const ROUNDS: std::ops::RangeInclusive<usize> = 200..=1000;
+/// Rounds are dropped, down to the fewest, to weigh no more trials than this in all.
+const TRIAL_BUDGET: usize = 200_000_000;
+/// A round's curve has a point at least at each of this many steps of FAR and of FRR. Rates below
+/// 1% keep a hundredth of their own size as the step.
+const STEPS: f64 = 10_000.0;
+
+/// A 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize))]
+pub struct Interval {
+    /// The 2.5th percentile.
+    pub low: f64,
+    /// The 97.5th percentile.
+    pub high: f64,
+}
+
+/// The trials of one pair of people whose scores fall between two thresholds.
+struct Cell {
+    /// Twice the threshold's place, plus one for impostor trials.
+    slot: u32,
+    claimed: u32,
+    /// For genuine trials, a place after all people, which is drawn once in every round.
+    attacker: u32,
+    trials: u32,
+}
+
+/// For each figure that `measure` gives from a round's curve and how often it drew each person,
+/// the interval over the rounds. `exact` are thresholds that every round's curve must have.
+pub(crate) fn resample(
+    trials: &Trials,
+    roc: &Roc,
+    exact: &[f64],
+    seed: u64,
+    measure: impl Fn(&Roc, &[u32]) -> Vec<f64> + Sync,
+) -> Vec<Option<Interval>> {
+    let thresholds = thresholds(roc, exact);
+    let (cells, people) = (cells(trials, &thresholds), people(trials));
+    let rounds = (TRIAL_BUDGET / cells.len()).clamp(*ROUNDS.start(), *ROUNDS.end());
+    let round = |round: usize| {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (round as u64) << 32);
+        let mut drawn = vec![0; trials.names().len()];
+        (0..people.len())
+            .for_each(|_| drawn[people[rng.gen_range(0..people.len() as u32) as usize]] += 1);
+        drawn.push(1);
+        let mut weights = vec![0u64; 2 * thresholds.len()];
+        for cell in &cells {
+            let pairs = drawn[cell.claimed as usize] * drawn[cell.attacker as usize];
+            weights[cell.slot as usize] += u64::from(pairs) * u64::from(cell.trials);
+        }
+        let steps = weights.as_chunks().0.iter().map(|pair: &[u64; 2]| pair.map(|w| w as f64));
+        let totals = steps.clone().fold([0.0; 2], |sum, w| [sum[0] + w[0], sum[1] + w[1]]);
+        let steps = thresholds.iter().copied().zip(steps);
+        (totals[0] > 0.0 && totals[1] > 0.0)
+            .then(|| measure(&Roc::from_steps(steps, totals), &drawn))
+    };
+    let rounds: Vec<Vec<f64>> = (0..rounds).into_par_iter().filter_map(round).collect();
+    let figures = rounds.first().map_or(0, Vec::len);
+    (0..figures).map(|figure| interval(rounds.iter().map(|round| round[figure]))).collect()
+}
+
+/// Those who are in a trial, by name, so that the draw does not depend on the order of the trials.
+fn people(trials: &Trials) -> Vec<usize> {
+    let mut present = vec![false; trials.names().len()];
+    for trial in trials.as_slice() {
+        (present[trial.claimed as usize], present[trial.actual as usize]) = (true, true);
+    }
+    let mut people: Vec<usize> = (0..present.len()).filter(|&person| present[person]).collect();
+    people.sort_by_key(|&person| &trials.names()[person]);
+    people
+}
+
+/// The thresholds of `roc` without those inside a run of one kind of trial, or very close to the
+/// last one kept.
+fn thresholds(roc: &Roc, exact: &[f64]) -> Vec<f64> {
+    let points = roc.points();
+    let (mut kept, mut thresholds) = (points[0], vec![f64::NEG_INFINITY]);
+    let moved = |a: f64, b: f64| (a - b).abs() * STEPS > (100.0 * a.min(b)).min(1.0);
+    for [before, point, after] in points.array_windows() {
+        let is_corner = before.far != after.far && before.frr != after.frr;
+        if is_corner && (moved(kept.far, after.far) || moved(kept.frr, after.frr)) {
+            thresholds.push(point.threshold);
+            kept = *point;
+        }
+    }
+    thresholds.extend(exact);
+    thresholds.sort_by(f64::total_cmp);
+    thresholds.dedup();
+    thresholds
+}
+
+fn cells(trials: &Trials, thresholds: &[f64]) -> Vec<Cell> {
+    let nobody = trials.names().len() as u32;
+    let mut keys: Vec<(u32, u32, u32)> = (trials.as_slice().par_iter())
+        .map(|trial| {
+            let step = thresholds.partition_point(|&threshold| threshold <= trial.score) as u32 - 1;
+            let attacker = if trial.is_genuine() { nobody } else { trial.actual };
+            (trial.claimed, attacker, 2 * step + u32::from(!trial.is_genuine()))
+        })
+        .collect();
+    keys.par_sort_unstable();
+    let cell = |equal: &[(u32, u32, u32)]| {
+        let (claimed, attacker, slot) = equal[0];
+        Cell { slot, claimed, attacker, trials: equal.len() as u32 }
+    };
+    keys.chunk_by(|a, b| a == b).map(cell).collect()
+}
+
+fn interval(values: impl Iterator<Item = f64>) -> Option<Interval> {
+    let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
+    values.sort_by(f64::total_cmp);
+    let tail = values.len() / 40;
+    Some(Interval { low: *values.get(tail)?, high: values[values.len() - 1 - tail] })
+}
