@@ -1,0 +1,211 @@
+//! The paper's evaluation. It scores as [`WordEnsemble`] does under the same pairings, but splits
+//! the text once, and draws only the tables that a sample needs.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use kinesig_data::{DataSet, Keystroke, Seed, SessionId};
+use kinesig_verify::{MethodError, Pairing, Pairings, Progress};
+use kinesig_words::Word;
+use rayon::prelude::*;
+
+use crate::corpus::Corpus;
+use crate::method::no_frequent_word;
+use crate::table::{FEWEST_OBSERVATIONS, Others};
+use crate::{Results, TestedSample, TrainingTable, Verdict, Votes, WordEnsemble};
+
+/// Each sample is tested against word models from the user's other samples, and beside it a random
+/// sample of another user against models from all of them.
+#[derive(Clone, Copy)]
+pub struct Experiment<'a> {
+    /// The method's settings.
+    pub ensemble: WordEnsemble,
+    /// The seed of every random choice.
+    pub seed: Seed,
+    /// Whether to measure each model's five-fold accuracy even though the votes do not need it.
+    pub cross_validate: bool,
+    /// Trains on no more than this many of the user's keystrokes, the earliest.
+    pub training_keys: Option<usize>,
+    /// Is shown what each sample was tested with.
+    pub observer: Option<&'a dyn Observer>,
+}
+
+/// Sees the experiment's training tables, which are too many to keep. Called from any thread.
+pub trait Observer: Sync {
+    /// `words` are all of the sample's words that passed the filters, and `tables` those of their
+    /// models. An error ends the experiment.
+    fn tested(
+        &self,
+        sample: &TestedSample,
+        words: &[&Word],
+        tables: &[&TrainingTable],
+    ) -> Result<(), MethodError>;
+}
+
+/// What all the tests of an experiment share.
+struct Run<'a> {
+    settings: &'a Experiment<'a>,
+    data: &'a DataSet<Keystroke>,
+    samples: &'a [SessionId],
+    corpus: Corpus,
+}
+
+/// A word's model, and its verdicts on the rows of the word that it was asked about.
+struct Judged {
+    table: TrainingTable,
+    verdicts: BTreeMap<u32, Verdict>,
+}
+
+impl Experiment<'_> {
+    /// The paper's experiment, without cross-validation unless the votes need it.
+    pub fn new(ensemble: WordEnsemble, seed: Seed) -> Self {
+        Self { ensemble, seed, cross_validate: false, training_keys: None, observer: None }
+    }
+
+    /// Runs it, on all of rayon's threads. Progress is counted in samples.
+    pub fn run(
+        &self,
+        data: &DataSet<Keystroke>,
+        progress: &dyn Progress,
+    ) -> Result<Results, MethodError> {
+        let pairings = Pairings::draw(data, self.seed);
+        if pairings.pairs.is_empty() {
+            return Err(MethodError::Unsuitable(Pairings::NEEDS.into()));
+        }
+        let typed = pairings.samples.iter().map(|&id| &data[id].units[..]);
+        let corpus = Corpus::new(typed, &self.ensemble.rules);
+        let run = Run { settings: self, data, samples: &pairings.samples, corpus };
+
+        // A user's impostor samples are one task, since they share their models.
+        let tasks =
+            |pairs| <[Pairing]>::iter(pairs).map(Some).chain([None]).map(move |one| (pairs, one));
+        let tasks: Vec<_> = pairings.by_user().into_iter().flat_map(tasks).collect();
+        progress.start(2 * pairings.pairs.len() as u64);
+        let tested = tasks.into_par_iter().with_max_len(1).map(|(pairs, held_out)| {
+            run.test(pairs, held_out).inspect(|(samples, _)| progress.advance(samples.len() as u64))
+        });
+        let (samples, forests): (Vec<_>, Vec<_>) = tested.collect::<Result<_, _>>()?;
+        let forests = forests.iter().sum();
+        if forests == 0 {
+            return Err(no_frequent_word());
+        }
+        Ok(Results {
+            samples: samples.into_iter().flatten().collect(),
+            kept: run.corpus.samples.iter().map(Vec::len).sum(),
+            dropped: run.corpus.dropped,
+            forests,
+        })
+    }
+}
+
+impl Run<'_> {
+    /// Tests the user's sample `held_out`, or without one all of their impostor samples. Also
+    /// returns the number of forests.
+    fn test(
+        &self,
+        pairs: &[Pairing],
+        held_out: Option<&Pairing>,
+    ) -> Result<(Vec<TestedSample>, usize), MethodError> {
+        let held_out = held_out.map(|pair| pair.legitimate);
+        let tests: Vec<(SessionId, SessionId)> = match held_out {
+            Some(sample) => vec![(sample, sample)],
+            None => pairs.iter().map(|pair| (pair.legitimate, pair.impostor)).collect(),
+        };
+        let mut asked: Vec<(u32, u32)> =
+            tests.iter().flat_map(|&(_, sample)| self.instances(sample)).copied().collect();
+        asked.sort_unstable();
+        asked.dedup();
+
+        let enrolment = self.enrolment(pairs, held_out);
+        let mut models = BTreeMap::new();
+        for rows in asked.chunk_by(|a, b| a.0 == b.0) {
+            if let Some(table) = self.table(rows[0].0, &enrolment) {
+                models.insert(rows[0].0, self.judge(table, rows)?);
+            }
+        }
+        let tested = tests.iter().map(|&(beside, sample)| self.tested(beside, sample, &models));
+        Ok((tested.collect::<Result<_, _>>()?, models.len()))
+    }
+
+    fn enrolment(&self, pairs: &[Pairing], held_out: Option<SessionId>) -> Enrolment {
+        let Experiment { seed, training_keys, .. } = *self.settings;
+        let (first, start) = (pairs[0].legitimate, self.number(pairs[0].legitimate));
+        let mut used_keys = vec![0; pairs.len()];
+        for (sample, keys) in Pairings::enrolment(self.data, pairs, held_out, training_keys) {
+            used_keys[self.number(sample) - start] = keys;
+        }
+        let seed = Pairings::seed(self.data, seed, first.user, held_out);
+        Enrolment { samples: start..start + pairs.len(), used_keys, seed }
+    }
+
+    fn table(&self, word: u32, enrolment: &Enrolment) -> Option<TrainingTable> {
+        let instances = &self.corpus.words[word as usize];
+        let users = Some(instances.rows_of(enrolment.samples.clone()))
+            .filter(|rows| rows.len() >= FEWEST_OBSERVATIONS)?;
+        let is_used = |&row: &usize| {
+            let origin = instances.origin(row);
+            (origin.end as usize)
+                < enrolment.used_keys[origin.sample as usize - enrolment.samples.start]
+        };
+        let own: Vec<&[f64]> =
+            users.clone().filter(is_used).map(|row| instances.row(row)).collect();
+        TrainingTable::draw(&own, Others { instances, except: users }, enrolment.seed)
+    }
+
+    fn judge(&self, table: TrainingTable, rows: &[(u32, u32)]) -> Result<Judged, MethodError> {
+        let Experiment { ensemble, cross_validate, .. } = self.settings;
+        let measured = *cross_validate || ensemble.votes == Votes::Accuracy;
+        let accuracy = measured.then(|| table.accuracy(ensemble.learner)).transpose()?;
+        let typing = |&(word, row): &(u32, u32)| self.corpus.words[word as usize].row(row as usize);
+        let judged = table.judge(ensemble.learner, rows.iter().map(typing))?;
+        let verdict = |(&(_, row), legitimate)| (row, Verdict { legitimate, accuracy });
+        Ok(Judged { table, verdicts: rows.iter().zip(judged).map(verdict).collect() })
+    }
+
+    fn tested(
+        &self,
+        beside: SessionId,
+        sample: SessionId,
+        models: &BTreeMap<u32, Judged>,
+    ) -> Result<TestedSample, MethodError> {
+        let instances = self.instances(sample);
+        let verdict = |(word, row): &(u32, u32)| {
+            models.get(word).map(|model| (model.table.word().clone(), model.verdicts[row]))
+        };
+        let verdicts: Vec<_> = instances.iter().filter_map(verdict).collect();
+        let score =
+            self.settings.ensemble.votes.score(verdicts.iter().map(|(_, verdict)| *verdict));
+        let tested = TestedSample { beside, sample, verdicts, score };
+        if let Some(observer) = self.settings.observer {
+            let words = instances.iter().map(|&(word, _)| &self.corpus.words[word as usize].word);
+            let used: BTreeMap<_, _> = instances
+                .iter()
+                .filter_map(|(word, _)| Some((word, &models.get(word)?.table)))
+                .collect();
+            observer.tested(
+                &tested,
+                &words.collect::<Vec<_>>(),
+                &used.into_values().collect::<Vec<_>>(),
+            )?;
+        }
+        Ok(tested)
+    }
+
+    fn instances(&self, sample: SessionId) -> &[(u32, u32)] {
+        &self.corpus.samples[self.number(sample)]
+    }
+
+    /// The position of a sample in the corpus.
+    fn number(&self, sample: SessionId) -> usize {
+        self.samples.partition_point(|&other| other < sample)
+    }
+}
+
+/// What a user is enrolled on.
+struct Enrolment {
+    /// All of their samples, by position in the corpus.
+    samples: Range<usize>,
+    /// How many keystrokes of each may be used.
+    used_keys: Vec<usize>,
+    seed: Seed,
+}
