@@ -50,7 +50,7 @@ pub struct Summary {
     pub operating: Operating,
     /// The FRR at each requested FAR.
     pub frr_at_far: Vec<AtFar>,
-    /// Each person who has both kinds of trial against their profile.
+    /// Each person who has both kinds of trial against their profile, by name.
     pub per_user: Vec<UserEer>,
 }
 
@@ -118,17 +118,16 @@ impl Trials {
         let by_claimed = self.by_claimed();
         let claimed = by_claimed.iter().filter(|s| s.genuine.len() + s.impostor.len() > 0).count();
         let own_eer = |(person, scores)| Some((person, Roc::new(scores).ok()?.eer(rule)));
-        let own: Vec<(usize, f64)> =
+        let mut own: Vec<(usize, f64)> =
             by_claimed.into_par_iter().enumerate().filter_map(own_eer).collect();
         // Sums run in the order of the names, so that the order of the trials changes no bit.
-        let mut by_name = own.clone();
-        by_name.sort_by_key(|&(person, _)| &self.names()[person]);
+        own.sort_by_key(|&(person, _)| &self.names()[person]);
         let mean = |weight: &dyn Fn(usize) -> f64| {
-            let total: f64 = by_name.iter().map(|&(person, _)| weight(person)).sum();
-            by_name.iter().map(|&(person, eer)| weight(person) * eer).sum::<f64>() / total
+            let total: f64 = own.iter().map(|&(person, _)| weight(person)).sum();
+            own.iter().map(|&(person, eer)| weight(person) * eer).sum::<f64>() / total
         };
         let per_user = mean(&|_| 1.0);
-        let squares: f64 = by_name.iter().map(|(_, eer)| (eer - per_user).powi(2)).sum();
+        let squares: f64 = own.iter().map(|(_, eer)| (eer - per_user).powi(2)).sum();
 
         let measure = |roc: &Roc, drawn: &[u32]| {
             let Point { far, frr, .. } = roc.at_threshold(point.threshold);

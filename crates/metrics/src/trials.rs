@@ -51,11 +51,6 @@ impl Trials {
         &self.trials
     }
 
-    /// Turns distances into scores.
-    pub fn negate(&mut self) {
-        self.trials.iter_mut().for_each(|trial| trial.score = -trial.score);
-    }
-
     /// The scores of everyone together.
     pub fn pooled(&self) -> Scores {
         let mut scores = Scores::default();
