@@ -1,0 +1,55 @@
+//! Limits on input, set well above what real data sets need.
+
+use std::io::{self, Read};
+
+/// The longest line of a table, in bytes.
+const LONGEST_LINE: usize = 1 << 20;
+/// Compressed data may expand this many times, or to [`ALWAYS_ALLOWED`] bytes. Real typing and
+/// touch data expand 3 to 30 times.
+const MOST_EXPANSION: u64 = 200;
+const ALWAYS_ALLOWED: u64 = 16 << 20;
+
+/// A reader that fails when `check` objects to a piece that it has read.
+struct Guarded<R, F> {
+    inner: R,
+    check: F,
+}
+
+impl<R: Read, F: FnMut(&[u8]) -> Result<(), String>> Read for Guarded<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let read = self.inner.read(buffer)?;
+        (self.check)(&buffer[..read]).map_err(io::Error::other)?;
+        Ok(read)
+    }
+}
+
+/// Refuses data that has grown from `packed` to `unpacked` bytes, if that is beyond the limit.
+pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> Result<(), String> {
+    if unpacked <= packed.saturating_mul(MOST_EXPANSION).max(ALWAYS_ALLOWED) {
+        return Ok(());
+    }
+    Err(format!("it expands more than {MOST_EXPANSION} times; if it is real data, unpack it first"))
+}
+
+pub(crate) fn limit_expansion(inner: impl Read, packed: u64) -> impl Read {
+    let mut unpacked = 0;
+    let check = move |piece: &[u8]| {
+        unpacked += piece.len() as u64;
+        check_expansion(packed, unpacked)
+    };
+    Guarded { inner, check }
+}
+
+pub(crate) fn limit_lines(inner: impl Read) -> impl Read {
+    let mut line = 0;
+    let check = move |piece: &[u8]| {
+        let since_end = piece.iter().rev().position(|byte| matches!(byte, b'\n' | b'\r'));
+        line = since_end.unwrap_or(line + piece.len());
+        if line <= LONGEST_LINE {
+            Ok(())
+        } else {
+            Err("a line is longer than the limit of 1 MiB".into())
+        }
+    };
+    Guarded { inner, check }
+}

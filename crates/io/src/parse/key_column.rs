@@ -1,0 +1,92 @@
+//! The keys of a table. Whether `8` is a digit or the code of Backspace depends on the whole
+//! column, so its cells are first only numbered.
+
+use foldhash::HashMap;
+use kinesig_data::{Key, Repair};
+
+use crate::layouts::Field;
+use crate::table::Table;
+use crate::{Error, KeyNames};
+
+#[derive(Default)]
+pub(super) struct KeyColumn {
+    numbers: HashMap<Vec<u8>, u32>,
+    /// Each distinct cell, how often it came, and the repair if it is no key.
+    cells: Vec<(String, usize, Option<Repair>)>,
+}
+
+impl KeyColumn {
+    /// The number of this row's cell, or `None`, counted, if the layout says that it is no key.
+    #[inline]
+    pub fn read(&mut self, table: &mut Table, field: Field) -> Result<Option<u32>, Error> {
+        let number = match self.numbers.get(table.bytes(field)) {
+            Some(&number) => number,
+            None => self.add(table, field)?,
+        };
+        let (_, count, dropped) = &mut self.cells[number as usize];
+        *count += 1;
+        Ok(match dropped {
+            Some(repair) => {
+                table.repairs.add(*repair, 1);
+                None
+            }
+            None => Some(number),
+        })
+    }
+
+    /// The key for each number, and the names that are not known.
+    pub fn resolve(self, table: &Table) -> (Vec<Key>, KeyNames) {
+        let codes = || self.cells.iter().filter_map(|(cell, count, _)| Some((code(cell)?, *count)));
+        let rows = |of: std::ops::RangeInclusive<u16>| -> usize {
+            codes().filter(|(code, _)| of.contains(code)).map(|(_, count)| count).sum()
+        };
+        let all_numbers =
+            self.cells.iter().all(|(cell, ..)| cell.is_empty() || code(cell).is_some());
+        let are_codes = table.layout.virtual_keys || (all_numbers && rows(10..=u16::MAX) > 0);
+        // Virtual keys spell letters from 65, and have the number pad and F keys where character
+        // codes have lower-case letters.
+        let are_characters =
+            !table.layout.virtual_keys && rows(106..=122) * 4 > rows(48..=u16::MAX);
+        let key = |cell: &str| match code(cell).filter(|_| are_codes) {
+            Some(code) if are_characters => char::from_u32(code.into()).map(Key::from),
+            Some(code) => u8::try_from(code).ok().map(Key::from_virtual_key),
+            None => None,
+        };
+        let keys: Vec<Key> = self
+            .cells
+            .iter()
+            .map(|(cell, ..)| key(cell).unwrap_or_else(|| Key::from_name(cell)))
+            .collect();
+        let named = keys
+            .iter()
+            .zip(self.cells)
+            .filter(|(key, (.., dropped))| key.is_unknown() && dropped.is_none());
+        let names = named.map(|(&key, (cell, ..))| (key, cell.trim().to_owned())).collect();
+        (keys, KeyNames(names))
+    }
+
+    #[cold]
+    fn add(&mut self, table: &Table, field: Field) -> Result<u32, Error> {
+        let raw = table.raw_text(field)?;
+        if raw.trim().contains('\n') {
+            return Err(table
+                .error("a quote opens here and does not close; write the quote key as \"\"\"\""));
+        }
+        let cell =
+            if raw.trim().is_empty() { raw.get(..1).unwrap_or(raw) } else { table.text(field)? };
+        if table.layout.virtual_keys && code(cell).is_none() {
+            return Err(table.error("the key is not the number of a virtual key"));
+        }
+        let lower = cell.to_lowercase();
+        let dropped = table.layout.not_keys.iter().find(|(ending, _)| lower.ends_with(ending));
+        self.numbers.insert(table.bytes(field).to_vec(), self.cells.len() as u32);
+        self.cells.push((cell.to_owned(), 0, dropped.map(|&(_, repair)| repair)));
+        Ok(self.cells.len() as u32 - 1)
+    }
+}
+
+/// pandas writes the whole numbers of a column with gaps as `65.0`.
+fn code(cell: &str) -> Option<u16> {
+    let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
+    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+}

@@ -1,0 +1,147 @@
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use kinesig_data::{DataSet, Key, Keystroke, Repair, Repairs};
+use rayon::prelude::*;
+
+use crate::parse::{Content, Parsed, parse};
+use crate::source::{self, Source};
+use crate::{Error, Options, WordResults, assemble, mendeley};
+
+const EMPTY_FILES: Repair = Repair::new("files_without_rows", "files with a header and no rows");
+
+/// Data, with an account of how it was read.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Reading {
+    /// The name of the layout that was recognised.
+    pub layout: &'static str,
+    /// What the files hold.
+    pub data: Data,
+    /// What was dropped, mended or left unknown.
+    pub repairs: Repairs,
+    /// How many files were read.
+    pub files: usize,
+    /// The files of other layouts, or of none.
+    pub skipped: Vec<Skipped>,
+    /// How the files spell the keys that are not known.
+    pub key_names: KeyNames,
+}
+
+/// Data of any kind.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Data {
+    /// Typing of any text.
+    FreeText(DataSet<Keystroke>),
+    /// The word-ensemble paper's data set.
+    WordResults(WordResults),
+}
+
+/// A file that was not read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Skipped {
+    /// The file.
+    pub path: PathBuf,
+    /// Why not.
+    pub reason: String,
+}
+
+/// The names of keys that [`Key`] does not know, for writing them again.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct KeyNames(pub(crate) BTreeMap<Key, String>);
+
+/// Reads a file, a folder or a zip, whose layout is recognised from its content.
+///
+/// In a folder or a zip, the files of the layout that most files have are joined, and the others
+/// are listed as skipped. Files are read on all of rayon's threads.
+pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Reading, Error> {
+    let (path, mut repairs) = (path.as_ref(), Repairs::default());
+    let sources = mendeley::select(path, source::list(path)?, &options.corpora, &mut repairs)?;
+    let parsed: Vec<_> = sources.par_iter().map(|source| parse(source, options)).collect();
+    let parsed: Vec<_> = parsed.into_iter().collect::<Result<_, _>>()?;
+    let layout = commonest_layout(path, &sources, &parsed)?;
+
+    let (mut typing, mut words, mut key_names) =
+        (Vec::new(), WordResults::default(), KeyNames::default());
+    let mut skipped = Vec::new();
+    for (source, parsed) in sources.iter().zip(parsed) {
+        let (content, own_repairs) = match parsed {
+            Ok(parsed) if parsed.layout == layout => parsed.content?,
+            other => {
+                let reason = other.map_or_else(
+                    |reason| reason,
+                    |p| format!("its layout is {}, not {layout}", p.layout),
+                );
+                skipped.push(Skipped { path: source.path.clone(), reason });
+                continue;
+            }
+        };
+        repairs.merge(&own_repairs);
+        match content {
+            Content::Typing(groups, names) => {
+                repairs.add(EMPTY_FILES, usize::from(groups.is_empty()));
+                typing.extend(groups.into_iter().map(|group| (source, group)));
+                key_names.0.extend(names.0);
+            }
+            Content::Words(more) => {
+                words.samples.extend(more.samples);
+                words.word_lists += more.word_lists;
+                words.training_tables += more.training_tables;
+            }
+        }
+    }
+    let data = if !typing.is_empty() {
+        Data::FreeText(assemble::data_set(typing, |keystroke| keystroke.press)?)
+    } else if words != WordResults::default() {
+        Data::WordResults(words)
+    } else {
+        return Err(Error::new(path, "there is a header but no data under it"));
+    };
+    Ok(Reading { layout, data, repairs, files: sources.len() - skipped.len(), skipped, key_names })
+}
+
+/// Recordings come before results, then the layout with more files, then with more bytes.
+fn commonest_layout(
+    path: &Path,
+    sources: &[Source],
+    parsed: &[Result<Parsed, String>],
+) -> Result<&'static str, Error> {
+    let mut weights = BTreeMap::<_, (bool, usize, u64)>::new();
+    for (source, parsed) in
+        sources.iter().zip(parsed).filter_map(|(s, p)| Some((s, p.as_ref().ok()?)))
+    {
+        let (_, files, bytes) = weights.entry(parsed.layout).or_insert((parsed.is_recording, 0, 0));
+        (*files, *bytes) = (*files + 1, *bytes + source.size);
+    }
+    if let Some((layout, _)) = weights.into_iter().max_by_key(|&(_, weight)| weight) {
+        return Ok(layout);
+    }
+    // The largest file is the likeliest to be the data.
+    let reasons = sources.iter().zip(parsed).filter_map(|(s, p)| Some((s, p.as_ref().err()?)));
+    let reason =
+        reasons.max_by_key(|(source, _)| source.size).map(|(source, reason)| source.error(reason));
+    Err(reason.unwrap_or_else(|| Error::new(path, "there are no data files here")))
+}
+
+impl Data {
+    /// The name of the kind of data.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::FreeText(_) => "free-text",
+            Self::WordResults(_) => "word-results",
+        }
+    }
+}
+
+impl KeyNames {
+    /// The key's name: as it was read if it is not known, and otherwise the usual one.
+    pub fn of(&self, key: Key) -> Cow<'_, str> {
+        self.0.get(&key).map_or_else(|| key.name(), Into::into)
+    }
+}
+
+impl std::fmt::Debug for KeyNames {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "KeyNames({} names)", self.0.len())
+    }
+}

@@ -1,0 +1,185 @@
+//! Score files: ours, bob's, `label score`, and pyeer's pair of files.
+
+use std::path::Path;
+
+use crate::layouts::{Field, Shape};
+use crate::source::{self, Source};
+use crate::table::{self, Header, Table, lines, split};
+use crate::{Error, Options};
+
+/// One trial of a score file. Where the file names nobody, the claimed person is `user` and the
+/// impostor `impostor`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ScoreRow<'a> {
+    /// Whose profile it was.
+    pub claimed: &'a str,
+    /// Whose probe it was.
+    pub actual: &'a str,
+    /// Never NaN.
+    pub score: f64,
+}
+
+/// Reads score files, and gives each trial to `each`.
+///
+/// Two files that have neither a header nor labels are pyeer's pair: the genuine scores and the
+/// impostors', with the score last on each line. The genuine file is the first, unless their names
+/// say otherwise.
+pub fn read_scores(
+    paths: &[impl AsRef<Path>],
+    options: &Options,
+    mut each: impl FnMut(ScoreRow),
+) -> Result<(), Error> {
+    let listed: Vec<_> =
+        paths.iter().map(|path| source::list(path.as_ref())).collect::<Result<_, _>>()?;
+    let sources: Vec<Source> = listed.into_iter().flatten().collect();
+    let sides = match &sources[..] {
+        [first, second] if is_pair([first, second], options)? => {
+            let swapped = names_impostors(first) && !names_impostors(second);
+            vec![Some(!swapped), Some(swapped)]
+        }
+        _ => vec![None; sources.len()],
+    };
+    for (source, genuine) in sources.iter().zip(sides) {
+        source.open(|bytes| {
+            let text = table::text(source, bytes, options)?;
+            let header = header(&text.head, options, genuine.is_some())
+                .map_err(|reason| source.error(reason))?;
+            rows(&mut Table::new(source, text, header, options)?, genuine, &mut each)
+        })?;
+    }
+    Ok(())
+}
+
+fn rows(
+    table: &mut Table,
+    genuine: Option<bool>,
+    each: &mut impl FnMut(ScoreRow),
+) -> Result<(), Error> {
+    while table.advance()? {
+        let score = table.number(Field::Score)?;
+        if score.is_nan() {
+            return Err(
+                table.error("the score is missing or NaN; remove that trial or score it again")
+            );
+        }
+        let (claimed, actual) = if table.layout.shape == Shape::Scores {
+            (table.text(Field::Claimed)?, table.text(Field::Actual)?)
+        } else {
+            let label = table.flag(
+                Field::Label,
+                &["1", "genuine", "target"],
+                &["-1", "impostor", "nontarget"],
+            )?;
+            (
+                "user",
+                genuine.or(label).map_or("", |genuine| if genuine { "user" } else { "impostor" }),
+            )
+        };
+        if claimed.is_empty() || actual.is_empty() {
+            return Err(table.error("this trial does not say whose it is; fill in its empty cell"));
+        }
+        each(ScoreRow { claimed, actual, score });
+    }
+    Ok(())
+}
+
+fn header(head: &[u8], options: &Options, one_of_pair: bool) -> Result<Header, String> {
+    let expected = "this is not a score file; use the columns claimed,actual,score, bob's formats, \
+                    `label score` with 1 and -1, or two files of genuine and of impostor scores";
+    match Header::find(head, &options.columns) {
+        Ok(header) if matches!(header.layout.shape, Shape::Scores | Shape::LabelledScores) => {
+            Ok(header)
+        }
+        Ok(_) => Err(expected.into()),
+        Err(reason) if head.trim_ascii().is_empty() => Err(reason),
+        Err(reason) => {
+            let near_miss = reason.contains("--columns") && !reason.contains("press");
+            Bare::of(head)
+                .and_then(|bare| bare.header(one_of_pair))
+                .ok_or_else(|| if near_miss { reason } else { expected.into() })
+        }
+    }
+}
+
+/// Whether two files are pyeer's pair: they have no header, and read as anything else they would
+/// not give both kinds of trial.
+fn is_pair(sources: [&Source; 2], options: &Options) -> Result<bool, Error> {
+    let mut kinds = Vec::new();
+    for source in sources {
+        let head = source.open(|bytes| Ok(table::text(source, bytes, options)?.head))?;
+        match Bare::of(&head).filter(|_| Header::find(&head, &options.columns).is_err()) {
+            Some(bare) => kinds.push(bare.kinds()),
+            None => return Ok(false),
+        }
+    }
+    let has = |kind| kinds.iter().flatten().flatten().any(|&genuine| genuine == kind);
+    let both_bob = kinds.iter().all(Option::is_some) && has(true) && has(false);
+    Ok(!both_bob)
+}
+
+fn names_impostors(source: &Source) -> bool {
+    let name = source.stem.to_lowercase();
+    ["imp", "false", "non", "neg"].iter().any(|word| name.contains(word))
+}
+
+/// The first rows of a table without a header, whose last cells are numbers.
+struct Bare {
+    separator: u8,
+    offset: usize,
+    rows: Vec<Vec<String>>,
+    /// Whether a row of as many cells stands above them, and so names columns that are not known.
+    under_names: bool,
+}
+
+impl Bare {
+    fn of(head: &[u8]) -> Option<Self> {
+        let is_score = |cell: &String| cell.replacen(',', ".", 1).parse::<f64>().is_ok();
+        let (offset, separator, width) = lines(head)
+            .filter(|(_, line)| !line.starts_with(b"#"))
+            .take(2)
+            .find_map(|(offset, line)| {
+                let fits = |&separator: &u8| {
+                    let cells: Vec<String> = split(line, separator).collect();
+                    // Alone on a line, `1,0.5` is a label and a score, but `0,5` is a score.
+                    cells.last().is_some_and(is_score).then_some((offset, separator, cells.len()))
+                };
+                b" ;,".iter().find_map(fits)
+            })?;
+        let rows =
+            lines(&head[offset..]).map(|(_, line)| split(line, separator).collect::<Vec<_>>());
+        let rows = rows.filter(|row| row.len() == width).collect();
+        let under_names = lines(&head[..offset])
+            .any(|(_, line)| !line.starts_with(b"#") && split(line, separator).count() == width);
+        Some(Self { separator, offset, rows, under_names })
+    }
+
+    /// Whether each row is genuine, if the rows say.
+    fn kinds(&self) -> Option<Vec<bool>> {
+        let genuine = |row: &Vec<String>| match &row[..] {
+            [label, _] => {
+                label.parse::<f64>().ok().filter(|l| [1.0, 0.0, -1.0].contains(l)).map(|l| l > 0.0)
+            }
+            [claimed, actual, _] | [claimed, actual, _, _] | [claimed, _, actual, _, _] => {
+                Some(claimed == actual)
+            }
+            _ => None,
+        };
+        self.rows.iter().map(genuine).collect()
+    }
+
+    fn header(&self, one_of_pair: bool) -> Option<Header> {
+        let (width, claimed, actual) =
+            (self.rows.first()?.len(), Some(Field::Claimed), Some(Field::Actual));
+        let (shape, mut fields) = match width {
+            _ if one_of_pair => (Shape::LabelledScores, vec![]),
+            _ if self.under_names => return None,
+            2 if self.kinds().is_some() => (Shape::LabelledScores, vec![Some(Field::Label)]),
+            3 | 4 => (Shape::Scores, vec![claimed, actual]),
+            5 => (Shape::Scores, vec![claimed, None, actual]),
+            _ => return None,
+        };
+        fields.resize(width - 1, None);
+        fields.push(Some(Field::Score));
+        Header::implied(shape, &fields, self.separator, self.offset)
+    }
+}

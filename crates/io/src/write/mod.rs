@@ -1,0 +1,75 @@
+//! Writing data sets.
+
+mod lsia;
+mod output;
+mod plain;
+
+use std::borrow::Cow;
+use std::path::Path;
+use std::str::FromStr;
+
+use kinesig_data::Repairs;
+pub use output::{Access, Output};
+
+use crate::{Data, Error, KeyNames};
+
+/// A layout that can be written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Target {
+    /// `plain`: one CSV file in the plain layout for the kind of data. It loses nothing.
+    Plain,
+    /// `lsia`: a folder of `<user>/<session>.csv` with `VK,HT,FT`.
+    Lsia,
+    /// `lsia-binary`: LSIA's binary form.
+    LsiaBinary,
+}
+
+/// Writes data whole or not at all, readable only by its owner. Returns what the layout could not
+/// hold exactly.
+pub fn write(
+    data: &Data,
+    names: &KeyNames,
+    target: Target,
+    path: impl AsRef<Path>,
+) -> Result<Repairs, Error> {
+    let output = Output::new(path.as_ref(), Access::Owner);
+    match (data, target) {
+        (Data::FreeText(data), Target::Plain) => {
+            plain::free_text(data, names, &output).map(|()| Repairs::default())
+        }
+        (Data::FreeText(data), Target::Lsia) => lsia::folders(data, &output),
+        (Data::FreeText(data), Target::LsiaBinary) => lsia::binary(data, &output),
+        (Data::WordResults(_), _) => {
+            Err(Error::new(path, "word results hold no recordings to write"))
+        }
+    }
+}
+
+/// Text for a CSV cell. What a spreadsheet would run as a formula gets an apostrophe before it,
+/// which reading removes.
+pub fn text_cell(text: &str) -> Cow<'_, str> {
+    if is_formula(text) { format!("'{text}").into() } else { text.into() }
+}
+
+/// Undoes [`text_cell`]. pynput's `'='` is a key in quotes, and stays.
+pub(crate) fn plain_text(cell: &str) -> &str {
+    let quoted_key = matches!(cell.as_bytes(), [b'\'', _, b'\'']);
+    cell.strip_prefix('\'').filter(|rest| is_formula(rest) && !quoted_key).unwrap_or(cell)
+}
+
+fn is_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').starts_with(['=', '+', '-', '@', '\t', '\r'])
+}
+
+impl FromStr for Target {
+    type Err = &'static str;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        match name.to_lowercase().as_str() {
+            "plain" | "free-text" | "csv" => Ok(Self::Plain),
+            "lsia" | "lsia-csv" => Ok(Self::Lsia),
+            "lsia-binary" | "lsia-bin" => Ok(Self::LsiaBinary),
+            _ => Err("choose plain, lsia or lsia-binary"),
+        }
+    }
+}
