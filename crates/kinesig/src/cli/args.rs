@@ -1,0 +1,321 @@
+//! The flags, and the requests that they make.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use kinesig_data::Seed;
+use kinesig_ensemble::{Learner, Votes, WordEnsemble};
+use kinesig_eval::{Paper, Unseen, Window};
+use kinesig_io::{Columns, Encoding, Options, Target, TimeUnit};
+use kinesig_metrics::{EerRule, Settings};
+use kinesig_words::Rules;
+
+use crate::{Evaluate, Measure, MethodSettings, Methods, Protocol, Simulate, Simulation};
+
+/// Tell people apart by how they type, swipe and move.
+#[derive(Parser)]
+#[command(name = "kinesig", version)]
+pub(super) struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// The seed of every random choice
+    #[arg(long, global = true, default_value_t = 0, value_name = "N", display_order = 900)]
+    pub seed: u64,
+    /// How many threads to use [default: all cores]. Results do not depend on it
+    #[arg(long, global = true, value_name = "N", display_order = 901, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+}
+
+#[derive(Subcommand)]
+pub(super) enum Command {
+    /// Show who and what is in the data, and what was repaired
+    #[command(
+        after_help = "Example:\n  kinesig inspect typing.csv --columns user=Subject,key=Char"
+    )]
+    Inspect {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        data: DataArgs,
+    },
+    /// Write the data in another layout
+    #[command(after_help = "Example:\n  kinesig convert KM.bin --to plain --out km.csv")]
+    Convert {
+        /// plain, lsia or lsia-binary
+        #[arg(long, value_name = "LAYOUT")]
+        to: Target,
+        /// The file or new folder to write, readable only by you
+        #[arg(long, value_name = "PATH")]
+        out: PathBuf,
+        #[command(flatten)]
+        data: DataArgs,
+    },
+    /// Measure a method's error rates on the data
+    #[command(
+        after_help = "Example:\n  kinesig evaluate KM.bin --method word-ensemble --protocol paper"
+    )]
+    Evaluate {
+        /// Print JSON, with rates as fractions
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        evaluate: Box<EvaluateArgs>,
+        #[command(flatten)]
+        data: DataArgs,
+    },
+    /// Measure the error rates of scores
+    #[command(after_help = "Example:\n  kinesig metrics scores.csv --far 0.01 --curve roc.csv")]
+    Metrics {
+        /// Score files, or a genuine and an impostor file
+        #[arg(required = true)]
+        scores: Vec<PathBuf>,
+        /// The scores are distances: lower is more like the person
+        #[arg(long)]
+        distance: bool,
+        /// Print JSON, with rates as fractions
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        rates: RateArgs,
+        #[command(flatten)]
+        reading: ReadingArgs,
+    },
+    /// Write simulated people
+    #[command(after_help = "Example:\n  kinesig simulate free-text --users 20 --out typing.csv")]
+    Simulate {
+        #[command(flatten)]
+        simulate: SimulateArgs,
+        /// The file or new folder to write
+        #[arg(long, value_name = "PATH")]
+        out: PathBuf,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct DataArgs {
+    /// A file, a folder or a zip
+    #[arg(value_name = "DATA", help_heading = None::<&str>)]
+    pub path: PathBuf,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading")]
+pub(super) struct ReadingArgs {
+    /// Your own column names, as in user=Subject,press=KeyDown
+    #[arg(long, value_name = "PAIRS")]
+    columns: Option<Columns>,
+    /// s, ms, us or ns [default: that of the layout]
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<TimeUnit>,
+    /// The encoding of text that is not UTF-8, such as windows-1252
+    #[arg(long, value_name = "NAME")]
+    encoding: Option<Encoding>,
+    /// Which corpus of the Mendeley zip to read; naming several merges them
+    #[arg(long, value_name = "NAME", value_delimiter = ',')]
+    corpus: Vec<String>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Rates")]
+pub(super) struct RateArgs {
+    /// Give FAR and FRR at this threshold [default: where they are closest]
+    #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
+    threshold: Option<f64>,
+    /// Give the FRR at this FAR, as in 0.01 or 1%; may be repeated [default: 0.1%, 1% and 10%]
+    #[arg(long, value_name = "RATE", value_delimiter = ',', value_parser = rate)]
+    far: Vec<f64>,
+    /// How to name the EER between two ROC points
+    #[arg(long, value_name = "RULE", default_value = "interpolated", value_parser = one_of(&[
+        (EerRule::Interpolated, "interpolated"), (EerRule::NearestPoint, "nearest-point"), (EerRule::ConvexHull, "convex-hull"),
+    ]))]
+    eer_rule: EerRule,
+    /// Leave out the intervals
+    #[arg(long)]
+    no_intervals: bool,
+    /// Write the ROC and DET points to this CSV file
+    #[arg(long, value_name = "FILE")]
+    curve: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub(super) struct EvaluateArgs {
+    #[arg(long, value_name = "NAME", help = method_help())]
+    method: Option<String>,
+    /// Who enrols and who attacks [default: unseen]
+    #[arg(long, value_name = "NAME", value_parser = one_of(Protocol::NAMES))]
+    protocol: Option<Protocol>,
+    /// Write one trial a row to this CSV file
+    #[arg(long, value_name = "FILE")]
+    scores: Option<PathBuf>,
+
+    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes]
+    #[arg(long, value_name = "N", value_parser = window, help_heading = "Protocol unseen")]
+    window: Option<Window>,
+    /// Probe with this share of the last session, for users who have only one
+    #[arg(long, value_name = "SHARE", value_parser = rate, help_heading = "Protocol unseen")]
+    hold_out: Option<f64>,
+    /// How many of each user's last sessions are probes
+    #[arg(long, value_name = "N", default_value_t = 1, help_heading = "Protocol unseen")]
+    probe_sessions: usize,
+    /// Repeat on this many seeded random halves
+    #[arg(long, value_name = "N", help_heading = "Protocol unseen")]
+    splits: Option<usize>,
+
+    /// Enrol on at most this many keystrokes
+    #[arg(long, value_name = "N", help_heading = "Protocol paper")]
+    training_keys: Option<usize>,
+    /// Measure the five-fold accuracy of each word's classifier
+    #[arg(long, help_heading = "Protocol paper")]
+    cross_validate: bool,
+    /// Write the paper's data set, typed words included, to this new folder
+    #[arg(long, value_name = "DIR", help_heading = "Protocol paper")]
+    export_words: Option<PathBuf>,
+
+    /// What learns each word
+    #[arg(long, value_name = "NAME", default_value = "forest", help_heading = "Word ensemble",
+        value_parser = one_of(&[(Learner::Forest, "forest"), (Learner::LinfaTrees, "linfa-trees")]))]
+    learner: Learner,
+    /// Whether words count equally, or by their classifier's accuracy
+    #[arg(long, value_name = "RULE", default_value = "equal", help_heading = "Word ensemble",
+        value_parser = one_of(&[(Votes::Equal, "equal"), (Votes::Accuracy, "accuracy")]))]
+    votes: Votes,
+    /// Also drop words with a time above three times the average of the last N
+    #[arg(long, value_name = "N", help_heading = "Word ensemble")]
+    pause_window: Option<NonZeroUsize>,
+    /// The enrolled keystrokes from which the method mixed uses the ensemble
+    #[arg(long, value_name = "N", default_value_t = MethodSettings::default().switch_at, help_heading = "Word ensemble")]
+    switch_at: usize,
+
+    #[command(flatten)]
+    rates: RateArgs,
+}
+
+#[derive(Args)]
+pub(super) struct SimulateArgs {
+    /// The kind of data
+    kind: Kind,
+    /// How many people [default: 20]
+    #[arg(long, value_name = "N")]
+    users: Option<usize>,
+    /// How many sessions each has [default: 4]
+    #[arg(long, value_name = "N")]
+    sessions: Option<usize>,
+    /// The mean length of a session [default: 2000 keys]
+    #[arg(long, value_name = "N", visible_alias = "keys")]
+    length: Option<usize>,
+    /// Free text of LSIA's shape: 136 users, 13,597 samples of about 350 keys
+    #[arg(long)]
+    lsia_sized: bool,
+    /// plain, lsia or lsia-binary
+    #[arg(long, value_name = "LAYOUT", default_value = "plain")]
+    to: Target,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Kind {
+    FreeText,
+}
+
+impl ReadingArgs {
+    pub fn options(&self) -> Options {
+        Options {
+            columns: self.columns.clone().unwrap_or_default(),
+            time_unit: self.time_unit,
+            encoding: self.encoding,
+            corpora: self.corpus.clone(),
+        }
+    }
+}
+
+impl RateArgs {
+    pub fn measure(self, seed: Seed, distance: bool) -> Measure {
+        let settings = Settings {
+            eer_rule: self.eer_rule,
+            threshold: self.threshold,
+            fars: if self.far.is_empty() { Settings::default().fars } else { self.far },
+            intervals: !self.no_intervals,
+            seed: seed.value(),
+        };
+        Measure { settings, distance, curve: self.curve }
+    }
+}
+
+impl EvaluateArgs {
+    pub fn request(self, seed: Seed) -> Evaluate {
+        let Self {
+            window,
+            probe_sessions,
+            hold_out,
+            splits,
+            learner,
+            votes,
+            pause_window,
+            switch_at,
+            ..
+        } = self;
+        let ensemble =
+            WordEnsemble { rules: Rules { pause_window, ..Rules::default() }, learner, votes };
+        Evaluate {
+            method: self.method,
+            methods: Methods::default(),
+            settings: MethodSettings { ensemble, switch_at },
+            protocol: self.protocol,
+            unseen: Unseen { window, probe_sessions, hold_out, splits },
+            paper: Paper { training_units: self.training_keys },
+            seed,
+            measure: self.rates.measure(seed, false),
+            scores: self.scores,
+            cross_validate: self.cross_validate,
+            export_words: self.export_words,
+        }
+    }
+}
+
+impl SimulateArgs {
+    pub fn request(self, seed: Seed) -> Simulate {
+        let Self { users, sessions, length, to, .. } = self;
+        let kind = match self.kind {
+            Kind::FreeText if self.lsia_sized => Simulation::LsiaSized,
+            Kind::FreeText => Simulation::FreeText,
+        };
+        Simulate { kind, users, sessions, length, seed, to }
+    }
+}
+
+fn method_help() -> String {
+    let Methods { free_text } = Methods::default();
+    format!(
+        "The first of each kind is the default. Free text: {}",
+        Vec::from_iter(free_text.names()).join(", ")
+    )
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: &'static [(T, &'static str)],
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|&(_, name)| name)).try_map(|name| {
+        choices.iter().find(|(_, own)| *own == name).map(|&(value, _)| value).ok_or("unknown")
+    })
+}
+
+fn window(text: &str) -> Result<Window, &'static str> {
+    match text {
+        "all" => Ok(Window::All),
+        _ => text.parse().map(Window::Units).map_err(|_| "give a whole number, or `all`"),
+    }
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    let rate = match text.strip_suffix('%') {
+        Some(percent) => format!("{percent}e-2").parse(),
+        None => text.parse(),
+    };
+    rate.ok()
+        .filter(|rate| (0.0..=1.0).contains(rate))
+        .ok_or("give a fraction such as 0.01, or a percentage such as 1%")
+}

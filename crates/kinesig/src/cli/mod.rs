@@ -1,0 +1,106 @@
+//! The command line: the only part of Kinesig that prints.
+
+mod args;
+mod progress;
+
+use std::ffi::OsString;
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use args::{Cli, Command, DataArgs};
+use clap::Parser;
+use kinesig_data::Seed;
+pub use progress::Bar;
+use serde::Serialize;
+
+use crate::text::printable;
+use crate::{Error, Input, count};
+
+const DONE: u8 = 0;
+const BAD_INPUT: u8 = 2;
+
+/// Runs the command with these arguments, the program's name first, and returns its exit status.
+pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let cli = match Cli::try_parse_from(arguments) {
+        Ok(cli) => cli,
+        Err(error) => {
+            let _ = error.print();
+            return if error.use_stderr() { BAD_INPUT } else { DONE };
+        }
+    };
+    let threads =
+        rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build();
+    let threads = threads.map_err(|error| Error::Usage(format!("{error}; lower --threads")));
+    threads.and_then(|threads| threads.install(|| execute(cli))).unwrap_or_else(|error| {
+        say("error", &error.to_string());
+        BAD_INPUT
+    })
+}
+
+fn execute(cli: Cli) -> Result<u8, Error> {
+    let seed = Seed::new(cli.seed);
+    match cli.command {
+        Command::Inspect { data, json } => {
+            show(&crate::inspect(&Input::read(&data.path, &data.reading.options())?), json)?
+        }
+        Command::Convert { data, to, out } => {
+            let inexact = crate::convert(&read(&data)?, to, &out)?;
+            inexact
+                .iter()
+                .for_each(|(repair, n)| note(&format!("{} {}", count(n), repair.description)));
+        }
+        Command::Evaluate { data, evaluate, json } => {
+            let evaluation =
+                crate::evaluate(&read(&data)?, &evaluate.request(seed), &Bar::default())?;
+            evaluation.rates.notes.iter().for_each(|line| note(line));
+            show(&evaluation, json)?;
+        }
+        Command::Metrics { scores, distance, reading, rates, json } => {
+            let rates =
+                crate::metrics(&scores, &reading.options(), &rates.measure(seed, distance))?;
+            rates.notes.iter().for_each(|line| note(line));
+            show(&rates, json)?;
+        }
+        Command::Simulate { simulate, out } => {
+            crate::simulate(&simulate.request(seed), &out)?;
+            note(&format!("wrote simulated people to {}", out.display()));
+        }
+    }
+    Ok(DONE)
+}
+
+fn read(data: &DataArgs) -> Result<Input, Error> {
+    let input = Input::read(&data.path, &data.reading.options())?;
+    input.notes().iter().for_each(|line| note(line));
+    Ok(input)
+}
+
+fn show(result: &(impl Display + Serialize), json: bool) -> Result<(), Error> {
+    print(|out| {
+        if json {
+            serde_json::to_writer_pretty(&mut *out, result)?
+        } else {
+            write!(out, "{result}")?
+        }
+        writeln!(out)
+    })
+}
+
+/// Writes to standard output. A reader that has stopped reading is no failure.
+fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    match fill(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(kinesig_io::Error::new("standard output", error).into())
+        }
+        _ => Ok(()),
+    }
+}
+
+fn note(text: &str) {
+    say("note", text);
+}
+
+fn say(kind: &str, text: &str) {
+    let _ = writeln!(io::stderr(), "{kind}: {}", printable(text));
+}

@@ -1,0 +1,143 @@
+use std::collections::BTreeMap;
+use std::fmt;
+
+use kinesig_data::Seed;
+use kinesig_ensemble::Verdict;
+use serde::Serialize;
+
+use crate::{Protocol, Rates, WordCounts, count, percent};
+
+/// What [`evaluate`](crate::evaluate) found.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Evaluation {
+    /// The method's name.
+    pub method: String,
+    /// The protocol's name.
+    pub protocol: &'static str,
+    /// The length of a probe, unless it is a whole session.
+    pub window: Option<usize>,
+    /// What that length counts.
+    pub unit: &'static str,
+    /// Whether probes are from the same session as enrolment.
+    pub same_session: bool,
+    /// The seed.
+    pub seed: u64,
+    /// How many users were evaluated.
+    pub users: usize,
+    /// Those who were not.
+    pub left_out: Vec<LeftOut>,
+    /// How many trials got the neutral score for lack of evidence.
+    pub trials_without_evidence: usize,
+    /// The word ensemble's verdicts, under `paper`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub words: Option<Words>,
+    /// The error rates.
+    #[serde(flatten)]
+    pub rates: Rates,
+}
+
+/// A user with too little data.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct LeftOut {
+    /// Their id.
+    pub user: String,
+    /// What they lack.
+    pub reason: String,
+}
+
+/// The verdicts on single words.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Words {
+    /// The words judged in the users' own samples.
+    pub genuine: usize,
+    /// The share of those that were accepted.
+    pub genuine_accepted: f64,
+    /// The words judged in impostors' samples.
+    pub impostor: usize,
+    /// The share of those that were accepted.
+    pub impostor_accepted: f64,
+    /// The mean five-fold accuracy behind the verdicts, if it was measured.
+    pub accuracy: Option<f64>,
+    /// How many forests gave the verdicts, if that is known.
+    pub forests: Option<usize>,
+    /// What the filters kept and dropped, if that is known.
+    #[serde(flatten)]
+    pub filters: Option<WordCounts>,
+}
+
+impl Evaluation {
+    pub(super) fn new(method: &str, protocol: Protocol, seed: Seed, rates: Rates) -> Self {
+        Self {
+            method: method.into(),
+            protocol: protocol.name(),
+            window: None,
+            unit: "keystrokes",
+            same_session: false,
+            seed: seed.value(),
+            users: rates.summary.per_user.len(),
+            left_out: Vec::new(),
+            trials_without_evidence: 0,
+            words: None,
+            rates,
+        }
+    }
+}
+
+impl LeftOut {
+    /// One note for each reason.
+    pub(super) fn notes(left_out: &[Self]) -> impl Iterator<Item = String> {
+        let mut reasons = BTreeMap::<_, usize>::new();
+        left_out.iter().for_each(|user| *reasons.entry(&user.reason).or_default() += 1);
+        reasons
+            .into_iter()
+            .map(|(reason, users)| format!("{} of the users left out: {reason}", count(users)))
+    }
+}
+
+impl Words {
+    /// Counts verdicts, each with whether its sample was genuine.
+    pub(super) fn count(verdicts: impl Iterator<Item = (bool, Verdict)>) -> Self {
+        let (mut judged, mut accepted, mut accuracy, mut measured) = ([0; 2], [0.0; 2], 0.0, 0.0);
+        for (genuine, verdict) in verdicts {
+            judged[usize::from(genuine)] += 1;
+            accepted[usize::from(genuine)] += f64::from(u8::from(verdict.legitimate));
+            if let Some(own) = verdict.accuracy {
+                (accuracy, measured) = (accuracy + own, measured + 1.0);
+            }
+        }
+        Self {
+            genuine: judged[1],
+            genuine_accepted: accepted[1] / judged[1].max(1) as f64,
+            impostor: judged[0],
+            impostor_accepted: accepted[0] / judged[0].max(1) as f64,
+            accuracy: (measured > 0.0).then(|| accuracy / measured),
+            forests: None,
+            filters: None,
+        }
+    }
+}
+
+impl fmt::Display for Evaluation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { method, protocol, unit, .. } = self;
+        write!(formatter, "{method} under the protocol {protocol}: {} users", count(self.users))?;
+        if let Some(window) = self.window {
+            write!(formatter, ", {} {unit} a probe", count(window))?;
+        }
+        writeln!(formatter, "{}", if self.same_session { ", same-session" } else { "" })?;
+        if let Some(words) = &self.words {
+            let share = |accepted, judged| format!("{} of {}", percent(accepted), count(judged));
+            let genuine = share(words.genuine_accepted, words.genuine);
+            let impostor = share(words.impostor_accepted, words.impostor);
+            writeln!(formatter, "words accepted: {genuine} genuine, {impostor} impostor")?;
+            if let Some(accuracy) = words.accuracy {
+                writeln!(
+                    formatter,
+                    "five-fold accuracy of their classifiers: {}",
+                    percent(accuracy)
+                )?;
+            }
+        }
+        write!(formatter, "{}", self.rates)
+    }
+}

@@ -1,0 +1,225 @@
+//! Who and what is in a data set.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use kinesig_data::{DataSet, Keystroke, Repair, SessionId, Unit};
+use kinesig_io::Data;
+use kinesig_words::{Dropped, Rules};
+use rayon::prelude::*;
+use serde::{Serialize, Serializer};
+
+use crate::{Grid, Input, count};
+
+/// How many users and skipped files are printed; the JSON has them all.
+const PRINTED: usize = 60;
+
+/// A description of a data set, with no typed text.
+#[derive(Clone, Debug, Serialize)]
+pub struct Inspection {
+    layout: &'static str,
+    kind: &'static str,
+    files: usize,
+    #[serde(flatten)]
+    counts: BTreeMap<&'static str, usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    timing: Option<Timing>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    words: Option<WordCounts>,
+    #[serde(serialize_with = "by_name")]
+    repairs: Vec<(Repair, usize)>,
+    skipped: Vec<SkippedFile>,
+    notes: Vec<String>,
+    per_user: Vec<UserCounts>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Timing {
+    median_hold_ms: Option<f64>,
+    median_down_down_ms: Option<f64>,
+}
+
+/// What the word filters kept and dropped.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct WordCounts {
+    /// The word instances that passed.
+    pub kept: usize,
+    /// Those that did not, by filter.
+    #[serde(serialize_with = "by_filter")]
+    pub dropped: Dropped,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct SkippedFile {
+    path: String,
+    reason: String,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct UserCounts {
+    user: String,
+    sessions: usize,
+    units: usize,
+}
+
+/// Describes the data, and what was repaired in reading it.
+pub fn inspect(input: &Input) -> Inspection {
+    let reading = &input.reading;
+    let skipped = |file: &kinesig_io::Skipped| SkippedFile {
+        path: file.path.display().to_string(),
+        reason: file.reason.clone(),
+    };
+    let mut inspection = Inspection {
+        layout: reading.layout,
+        kind: reading.data.kind(),
+        files: reading.files,
+        counts: BTreeMap::new(),
+        timing: None,
+        words: None,
+        repairs: reading.repairs.iter().collect(),
+        skipped: reading.skipped.iter().map(skipped).collect(),
+        notes: Vec::new(),
+        per_user: Vec::new(),
+    };
+    match &reading.data {
+        Data::FreeText(data) => {
+            inspection.people(data);
+            inspection.timing =
+                Some(timing(data.sessions().map(|(_, session)| &session.units[..]).collect()));
+            inspection.words = Some(words(data));
+        }
+        Data::WordResults(results) => inspection.counts.extend([
+            ("tested_samples", results.samples.len()),
+            ("verdicts", results.samples.iter().map(|(_, verdicts)| verdicts.len()).sum()),
+            ("word_lists", results.word_lists),
+            ("training_tables", results.training_tables),
+        ]),
+    }
+    inspection
+}
+
+/// A note for each session that repeats another.
+pub(crate) fn copies<U: Unit>(data: &DataSet<U>) -> Vec<String> {
+    let name =
+        |id: SessionId| format!("session {} of user {}", data[id].id, data.users()[id.user].id);
+    let note =
+        |&(original, copy): &(_, _)| format!("{} is a copy of {}", name(copy), name(original));
+    data.copies().iter().map(note).collect()
+}
+
+impl Inspection {
+    fn people<U: Unit>(&mut self, data: &DataSet<U>) {
+        self.counts.extend([
+            ("users", data.users().len()),
+            ("sessions", data.sessions().count()),
+            (U::NAME, data.units()),
+        ]);
+        self.notes.extend(copies(data));
+        let counts = data.users().iter().map(|u| UserCounts {
+            user: u.id.clone(),
+            sessions: u.sessions.len(),
+            units: u.units(),
+        });
+        self.per_user = counts.collect();
+    }
+}
+
+fn timing(runs: Vec<&[Keystroke]>) -> Timing {
+    let holds = runs.iter().flat_map(|run| run.iter().filter_map(Keystroke::hold));
+    let flights = runs.iter().flat_map(|run| run.array_windows().filter_map(|[a, b]| b.since(a)));
+    Timing {
+        median_hold_ms: median(holds.collect()),
+        median_down_down_ms: median(flights.collect()),
+    }
+}
+
+fn median(mut values: Vec<f64>) -> Option<f64> {
+    let middle = values.len().checked_sub(1)? / 2;
+    Some((*values.select_nth_unstable_by(middle, f64::total_cmp).1 * 1e3).round() / 1e3)
+}
+
+fn words(data: &DataSet<Keystroke>) -> WordCounts {
+    let sessions = data.users().par_iter().flat_map(|user| &user.sessions);
+    let splits = sessions.map(|session| Rules::default().split(&session.units));
+    splits.map(|split| WordCounts { kept: split.words.len(), dropped: split.dropped }).reduce(
+        WordCounts::default,
+        |mut all, more| {
+            all.dropped.merge(more.dropped);
+            WordCounts { kept: all.kept + more.kept, ..all }
+        },
+    )
+}
+
+fn by_name<S: Serializer>(repairs: &[(Repair, usize)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(repairs.iter().map(|(repair, count)| (repair.name, count)))
+}
+
+fn by_filter<S: Serializer>(dropped: &Dropped, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(dropped.iter().map(|(filter, count)| (filter.name(), count)))
+}
+
+impl fmt::Display for Inspection {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut grid = Grid::default();
+        let mut section = |title: &str, lines: Vec<String>| {
+            let titles = std::iter::once(title).chain(std::iter::repeat(""));
+            titles.zip(lines).for_each(|(title, line)| grid.row([title, &line]));
+        };
+        section(
+            "data",
+            vec![format!("{}, in the layout {}", self.kind.replace('-', " "), self.layout)],
+        );
+        section("files", vec![count(self.files)]);
+        for (name, &number) in self.counts.iter().rev() {
+            section(&name.replace('_', " "), vec![count(number)]);
+        }
+        if let Some(timing) = &self.timing {
+            let ms =
+                |time: Option<f64>| time.map(|time| format!("{time} ms")).into_iter().collect();
+            section("median hold", ms(timing.median_hold_ms));
+            section("median down-down", ms(timing.median_down_down_ms));
+        }
+        if let Some(WordCounts { kept, dropped }) = self.words {
+            let dropped = dropped.iter().filter(|&(_, number)| number > 0);
+            let dropped = dropped
+                .map(|(filter, n)| format!("{} dropped, {}", count(n), filter.description()));
+            section(
+                "words",
+                std::iter::once(format!("{} kept", count(kept))).chain(dropped).collect(),
+            );
+        }
+        let repairs =
+            self.repairs.iter().map(|&(repair, n)| format!("{} {}", count(n), repair.description));
+        section(
+            "repairs",
+            if self.repairs.is_empty() { vec!["none".into()] } else { repairs.collect() },
+        );
+        section(
+            "skipped",
+            first(self.skipped.iter().map(|file| format!("{}: {}", file.path, file.reason))),
+        );
+        section("notes", first(self.notes.iter().cloned()));
+        write!(formatter, "{}", grid.to_string().trim_end())?;
+
+        if !self.per_user.is_empty() {
+            let unit = self.counts.keys().find(|name| !["users", "sessions"].contains(name));
+            let mut grid = Grid::default();
+            grid.row(["user", "sessions", unit.unwrap_or(&"units")]);
+            for UserCounts { user, sessions, units } in self.per_user.iter().take(PRINTED) {
+                grid.row([user, &count(*sessions), &count(*units)]);
+            }
+            grid.row(more(self.per_user.len()));
+            write!(formatter, "\n\n{}", grid.to_string().trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+fn first(lines: impl ExactSizeIterator<Item = String>) -> Vec<String> {
+    let more = more(lines.len());
+    lines.take(PRINTED).chain(more).collect()
+}
+
+fn more(all: usize) -> Option<String> {
+    (all > PRINTED).then(|| format!("and {} more, which --json lists", count(all - PRINTED)))
+}

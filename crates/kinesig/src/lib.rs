@@ -1,0 +1,61 @@
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "cli")]
+pub mod cli;
+mod convert;
+mod evaluate;
+mod input;
+mod inspect;
+mod rates;
+mod registry;
+mod score_files;
+mod simulate;
+mod text;
+
+pub use convert::convert;
+pub use evaluate::{Evaluate, Evaluation, LeftOut, Protocol, Words, evaluate};
+pub use input::Input;
+pub use inspect::{Inspection, WordCounts, inspect};
+pub use rates::{Measure, Rates};
+pub use registry::{MethodSettings, Methods};
+pub use score_files::metrics;
+pub use simulate::{Simulate, Simulation, simulate};
+pub use text::{Grid, count, percent};
+pub use {
+    kinesig_data as data, kinesig_ensemble as ensemble, kinesig_eval as eval,
+    kinesig_forest as forest, kinesig_io as io, kinesig_keystroke as keystroke,
+    kinesig_methods as methods, kinesig_metrics as metrics, kinesig_sim as sim,
+    kinesig_verify as verify, kinesig_words as words,
+};
+
+/// Why a command failed. No message holds typed text.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// A file cannot be read or written.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    /// The protocol or the method cannot work on this data.
+    #[error(transparent)]
+    Eval(#[from] eval::EvalError),
+    /// The scores give no error rates.
+    #[error(transparent)]
+    Metrics(#[from] metrics::MetricsError),
+    /// There is no such method.
+    #[error(transparent)]
+    UnknownMethod(#[from] verify::UnknownMethod),
+    /// The parts of a request do not go together.
+    #[error("{0}")]
+    Usage(String),
+}
+
+impl From<verify::MethodError> for Error {
+    fn from(error: verify::MethodError) -> Self {
+        Self::Eval(error.into())
+    }
+}
+
+/// A usage error with this message, unless `holds`.
+fn require(holds: bool, message: &str) -> Result<(), Error> {
+    if holds { Ok(()) } else { Err(Error::Usage(message.into())) }
+}

@@ -1,0 +1,5 @@
+//! The `kinesig` command.
+
+fn main() -> std::process::ExitCode {
+    kinesig::cli::run(std::env::args_os()).into()
+}

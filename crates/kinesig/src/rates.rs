@@ -1,0 +1,111 @@
+//! From trials to the error rates that the commands show.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use kinesig_data::natural_order;
+use kinesig_io::{Access, Output};
+use kinesig_metrics::{EerRule, Interval, Roc, Settings, Summary, Trials, normal_deviate};
+use serde::Serialize;
+
+use crate::{Error, Grid, count, percent};
+
+/// How to measure trials.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Measure {
+    /// Which rates.
+    pub settings: Settings,
+    /// Whether the scores are distances, so that lower is more like the person. Thresholds are
+    /// then distances too, and accept what is at most that far.
+    pub distance: bool,
+    /// Writes every ROC and DET point to this CSV file.
+    pub curve: Option<PathBuf>,
+}
+
+/// Error rates.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Rates {
+    /// The figures.
+    #[serde(flatten)]
+    pub summary: Summary,
+    /// Whether the people are simulated.
+    pub simulated: bool,
+    /// What to keep in mind when reading the figures.
+    pub notes: Vec<String>,
+}
+
+impl Measure {
+    /// Measures trials whose scores are, if `distance` is set, already negated.
+    pub(crate) fn rates(&self, trials: &Trials) -> Result<Rates, Error> {
+        let signed = |threshold: f64| if self.distance { 0.0 - threshold } else { threshold };
+        let settings =
+            Settings { threshold: self.settings.threshold.map(signed), ..self.settings.clone() };
+        let mut summary = trials.summary(&settings)?;
+        summary.per_user.sort_by(|a, b| natural_order(&a.user, &b.user));
+        let at_fars = summary.frr_at_far.iter_mut().map(|at| &mut at.point);
+        at_fars
+            .chain([&mut summary.operating.point])
+            .for_each(|p| p.threshold = signed(p.threshold));
+
+        if let Some(path) = &self.curve {
+            let roc = Roc::new(trials.pooled())?;
+            Output::new(path, Access::Usual).csv(|csv| {
+                csv.write_record(["threshold", "far", "frr", "far_deviate", "frr_deviate"])?;
+                roc.points().iter().try_for_each(|point| {
+                    let deviates = [point.far, point.frr].map(normal_deviate);
+                    csv.serialize((signed(point.threshold), point.far, point.frr, deviates))
+                })
+            })?;
+        }
+        let simulated = crate::simulate::are_simulated(trials.names());
+        Ok(Rates { summary, simulated, notes: Vec::new() })
+    }
+}
+
+impl fmt::Display for Rates {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { summary, simulated, .. } = self;
+        let (genuine, impostor) = (count(summary.genuine_trials), count(summary.impostor_trials));
+        let whose = if *simulated { ", of simulated people" } else { "" };
+        writeln!(formatter, "{genuine} genuine and {impostor} impostor trials{whose}\n")?;
+
+        let mut grid = Grid::default();
+        if summary.eer_interval.is_some() {
+            grid.row(["", "", "95% interval"]);
+        }
+        let mut rate = |name: &str, rate: f64, interval: Option<Interval>| {
+            let interval = interval.map(|i| format!("{} to {}", percent(i.low), percent(i.high)));
+            grid.row([name, &format!("{:>7}", percent(rate)), &interval.unwrap_or_default()]);
+        };
+        rate("EER, pooled", summary.eer, summary.eer_interval);
+        if let Some(eer) =
+            summary.eer_per_user.filter(|&eer| summary.per_user.len() > 1 || eer != summary.eer)
+        {
+            rate("EER, per user", eer, summary.eer_per_user_interval);
+        }
+        let operating = &summary.operating;
+        let threshold = threshold(operating.point.threshold);
+        rate(&format!("FAR at threshold {threshold}"), operating.point.far, operating.far_interval);
+        rate(&format!("FRR at threshold {threshold}"), operating.point.frr, operating.frr_interval);
+        for at in &summary.frr_at_far {
+            let far = (at.requested_far * 1e10).round() / 1e8;
+            rate(&format!("FRR at {far}% FAR"), at.point.frr, at.frr_interval);
+        }
+        rate("AUC", summary.auc, summary.auc_interval);
+        let rule = match summary.eer_rule {
+            EerRule::Interpolated => "interpolated between ROC points",
+            EerRule::NearestPoint => "taken at the nearest ROC point",
+            EerRule::ConvexHull => "taken on the ROC's convex hull",
+        };
+        write!(formatter, "{grid}\nThe EER is {rule}.")
+    }
+}
+
+/// Four decimals, or four digits for a threshold so small or large that they would not do.
+fn threshold(value: f64) -> String {
+    if value == 0.0 || (0.01..1e9).contains(&value.abs()) {
+        format!("{}", (value * 1e4).round() / 1e4)
+    } else {
+        format!("{value:.3e}")
+    }
+}

@@ -1,0 +1,50 @@
+//! Results as people read them.
+
+use std::fmt;
+
+/// A rate as a percentage with two decimals.
+pub fn percent(rate: f64) -> String {
+    format!("{:.2}%", 100.0 * rate)
+}
+
+/// A count with commas between its thousands.
+pub fn count(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", count(number / 1000), number % 1000),
+    }
+}
+
+/// Rows of text that print as aligned columns.
+#[derive(Clone, Debug, Default)]
+pub struct Grid(Vec<Vec<String>>);
+
+impl Grid {
+    /// Adds a row. Control characters in its cells, which a terminal would obey, are escaped.
+    pub fn row<T: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = T>) {
+        self.0.push(cells.into_iter().map(|cell| printable(cell.as_ref())).collect());
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        // A row's last cell pushes no other aside.
+        let width = |column: usize| {
+            let cells = self.0.iter().filter(|row| column + 1 < row.len());
+            cells.map(|row| row[column].chars().count()).max().unwrap_or(0)
+        };
+        let widths: Vec<usize> =
+            (0..self.0.iter().map(Vec::len).max().unwrap_or(0)).map(width).collect();
+        for row in &self.0 {
+            let cells = row.iter().zip(&widths).map(|(cell, width)| format!("{cell:width$}  "));
+            writeln!(formatter, "{}", cells.collect::<String>().trim_end())?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn printable(text: &str) -> String {
+    let escape =
+        |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
+    text.chars().map(escape).collect()
+}

@@ -1,0 +1,62 @@
+//! Bad data, bad flags and bad luck.
+
+use std::process::Stdio;
+
+use crate::Desk;
+
+#[test]
+fn bad_data_gets_one_message_and_status_2() {
+    let desk = Desk::with_typing();
+    desk.write("empty.csv", "");
+    desk.write("cut.csv", desk.read("typing.csv") + "sim6,3,a");
+    desk.write("picture.png", b"\x89PNG\r\n\x1a\n\0\0");
+    desk.run("simulate free-text --users 2 --out two.csv");
+    desk.run("simulate free-text --users 4 --sessions 2 --keys 200 --out short.csv");
+    for (line, cause) in [
+        ("evaluate nowhere", "nowhere"),
+        ("evaluate empty.csv", "empty.csv: the file is empty"),
+        ("evaluate cut.csv", "cut short"),
+        ("inspect picture.png", "not a known layout"),
+        ("evaluate two.csv", "too few users"),
+        ("evaluate short.csv --method word-ensemble", "no word is frequent enough"),
+        (
+            "evaluate short.csv --method word-ensemble --protocol paper",
+            "no word is frequent enough",
+        ),
+        ("evaluate typing.csv --window 9000", "smaller --window"),
+        ("evaluate typing.csv --window 0", "at least 1"),
+        ("evaluate typing.csv --protocol paper --window 50", "go with the protocol unseen"),
+        ("evaluate typing.csv --method svm", "itad"),
+        ("evaluate typing.csv --method itad --export-words out", "--method word-ensemble"),
+        ("simulate free-text --users 999999999 --out huge.csv", "limit"),
+    ] {
+        desk.refuses(line, cause);
+    }
+}
+
+#[test]
+fn the_input_is_never_written_over_and_a_failure_leaves_nothing() {
+    let desk = Desk::with_typing();
+    let before = desk.read("typing.csv");
+    desk.refuses("convert typing.csv --to plain --out ./typing.csv", "this is an input");
+    desk.refuses("evaluate . --scores typing.csv", "this is an input");
+    desk.refuses("evaluate typing.csv --training-keys 10 --export-words words", "no word");
+    assert_eq!(desk.read("typing.csv"), before);
+    assert_eq!(std::fs::read_dir(desk.path("")).unwrap().count(), 1);
+
+    // Earlier output in the data folder is skipped, and may be replaced.
+    assert_eq!(
+        desk.json("evaluate . --scores scores.csv"),
+        desk.json("evaluate . --scores scores.csv")
+    );
+}
+
+#[test]
+fn a_closed_pipe_is_success() {
+    let desk = Desk::with_typing();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let ended =
+        desk.command("inspect typing.csv").stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(ended.status.success() && ended.stderr.is_empty());
+}
