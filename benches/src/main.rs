@@ -1,0 +1,32 @@
+//! Kinesig and its peers, timed in one run. `cargo xtask bench` sets up Python and starts this.
+
+mod compare;
+mod context;
+
+use anyhow::{Result, ensure};
+use clap::Parser;
+use context::Context;
+
+type Comparison = fn(&Context) -> Result<()>;
+
+const COMPARISONS: &[(&str, Comparison)] = &[
+    ("forest", compare::forest::speed),
+    ("accuracy", compare::public_tables::accuracy),
+    ("main-job", compare::words::against_scikit_learn),
+    ("scale", compare::words::at_lsia_size),
+    ("eer", compare::eer::speed),
+];
+
+fn main() -> Result<()> {
+    let context = Context::parse();
+    let names: Vec<&str> = COMPARISONS.iter().map(|&(name, _)| name).collect();
+    let known = context.parts.iter().all(|part| names.contains(&part.as_str()));
+    ensure!(known, "the parts are criterion, {}", names.join(", "));
+    for (name, compare) in COMPARISONS {
+        if context.parts.is_empty() || context.parts.iter().any(|part| part == name) {
+            println!("== {name}");
+            context::on_threads(1, || compare(&context))?;
+        }
+    }
+    Ok(())
+}

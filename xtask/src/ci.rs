@@ -1,0 +1,19 @@
+//! The checks that run beside the tests.
+
+use anyhow::Result;
+
+use crate::tools::{Python, cargo, run as run_command};
+
+pub fn run() -> Result<()> {
+    run_command(&mut cargo("fmt --all --check"))?;
+    run_command(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))?;
+    run_command(
+        cargo("doc --locked --workspace --lib --no-deps").env("RUSTDOCFLAGS", "--deny warnings"),
+    )?;
+
+    let python = Python::environment("python-checks")?;
+    python.install("--requirement .ci/requirements.txt")?;
+    python.module("ruff check")?;
+    python.module("ruff format --check")?;
+    python.module("mypy")
+}

@@ -1,0 +1,37 @@
+//! Kinesig's own tasks. Run them as `cargo xtask`.
+
+mod bench;
+mod ci;
+mod reproduce;
+mod tools;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Kinesig's own tasks.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Run a paper's experiments, and show the results beside its figures
+    Reproduce(reproduce::Reproduce),
+    /// Run the criterion benches, and compare Kinesig with its peers
+    Bench(bench::Bench),
+    /// Check formatting, lints, types and documentation
+    Ci,
+}
+
+fn main() -> ExitCode {
+    let done = match Task::parse() {
+        Task::Reproduce(task) => task.run(),
+        Task::Bench(task) => task.run(),
+        Task::Ci => ci::run(),
+    };
+    done.map_or_else(
+        |error| {
+            eprintln!("error: {error:#}");
+            ExitCode::from(2)
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
