@@ -51,7 +51,7 @@ impl Measure {
             let roc = Roc::new(trials.pooled())?;
             Output::new(path, Access::Usual).csv(|csv| {
                 csv.write_record(["threshold", "far", "frr", "far_deviate", "frr_deviate"])?;
-                roc.points().iter().try_for_each(|point| {
+                roc.points().try_for_each(|point| {
                     let deviates = [point.far, point.frr].map(normal_deviate);
                     csv.serialize((signed(point.threshold), point.far, point.frr, deviates))
                 })

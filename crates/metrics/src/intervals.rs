@@ -4,7 +4,7 @@ use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
-use crate::{Roc, Trials};
+use crate::{Point, Roc, Trials};
 
 const ROUNDS: std::ops::RangeInclusive<usize> = 200..=1000;
 /// Rounds are dropped, down to the fewest, to weigh no more trials than this in all.
@@ -56,11 +56,7 @@ pub(crate) fn resample(
             let pairs = drawn[cell.claimed as usize] * drawn[cell.attacker as usize];
             weights[cell.slot as usize] += u64::from(pairs) * u64::from(cell.trials);
         }
-        let steps = weights.as_chunks().0.iter().map(|pair: &[u64; 2]| pair.map(|w| w as f64));
-        let totals = steps.clone().fold([0.0; 2], |sum, w| [sum[0] + w[0], sum[1] + w[1]]);
-        let steps = thresholds.iter().copied().zip(steps);
-        (totals[0] > 0.0 && totals[1] > 0.0)
-            .then(|| measure(&Roc::from_steps(steps, totals), &drawn))
+        Some(measure(&Roc::weighted(&thresholds, weights.as_chunks().0)?, &drawn))
     };
     let rounds: Vec<Vec<f64>> = (0..rounds).into_par_iter().filter_map(round).collect();
     let figures = rounds.first().map_or(0, Vec::len);
@@ -81,15 +77,16 @@ fn people(trials: &Trials) -> Vec<usize> {
 /// The thresholds of `roc` without those inside a run of one kind of trial, or very close to the
 /// last one kept.
 fn thresholds(roc: &Roc, exact: &[f64]) -> Vec<f64> {
-    let points = roc.points();
-    let (mut kept, mut thresholds) = (points[0], vec![f64::NEG_INFINITY]);
+    let first = Point { threshold: f64::NEG_INFINITY, far: 1.0, frr: 0.0 };
+    let ([mut kept, mut before, mut point], mut thresholds) = ([first; 3], vec![first.threshold]);
     let moved = |a: f64, b: f64| (a - b).abs() * STEPS > (100.0 * a.min(b)).min(1.0);
-    for [before, point, after] in points.array_windows() {
+    for after in roc.points() {
         let is_corner = before.far != after.far && before.frr != after.frr;
         if is_corner && (moved(kept.far, after.far) || moved(kept.frr, after.frr)) {
             thresholds.push(point.threshold);
-            kept = *point;
+            kept = point;
         }
+        (before, point) = (point, after);
     }
     thresholds.extend(exact);
     thresholds.sort_by(f64::total_cmp);
