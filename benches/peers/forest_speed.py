@@ -16,9 +16,10 @@ def measure(forest: Any, table: Any) -> dict[str, float]:
 
     fit(0).predict(probes)
     fit_time, model = timed(fit)
-    many, predicted = timed(lambda _: model.predict(probes))
+    many, _ = timed(lambda _: model.predict(probes))
     few, _ = timed(lambda run: model.predict(probes[3 * (run % 1000) :][:3]))
-    accuracy = float((predicted == truth).mean())
+    models = [model, *map(fit, range(1000, 1019))] if len(labels) <= 200 else [model]
+    accuracy = float(np.mean([each.predict(probes) == truth for each in models]))
     return {"fit": fit_time, "predict_few": few, "predict_many": many, "accuracy": accuracy}
 
 

@@ -95,11 +95,22 @@ fn measure<X, M>(
     let few: Vec<X> = (0..1000)
         .map(|i| convert(probes.slice(s![3 * i..3 * i + 3, ..])))
         .collect::<Result<_>>()?;
-    let (fit, model) = time(|seed| fit(&records, seed));
+    let (seconds, model) = time(|seed| fit(&records, seed));
     let model = model?;
-    let (predict_many, predicted) = time(|_| predict(&model, &many));
+    let predict_many = time(|_| predict(&model, &many)).0;
     let predict_few = time(|run| predict(&model, &few[run as usize % few.len()])).0;
-    Ok(Measured { fit, predict_few, predict_many, accuracy: share_equal(&predicted?, labels) })
+    // Forests of few rows differ much from seed to seed.
+    let others = if train.1.len() <= 200 { 19 } else { 0 };
+    let mut accuracy = share_equal(&predict(&model, &many)?, labels);
+    for seed in 0..others {
+        accuracy += share_equal(&predict(&fit(&records, !seed)?, &many)?, labels);
+    }
+    Ok(Measured {
+        fit: seconds,
+        predict_few,
+        predict_many,
+        accuracy: accuracy / (others + 1) as f64,
+    })
 }
 
 fn kinesig(train: &Table, test: &Table) -> Result<Measured> {
