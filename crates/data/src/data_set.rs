@@ -11,6 +11,11 @@ pub trait Unit: Clone + Send + Sync + 'static {
 
     /// Mixes the unit's content into a hash, leaving out when it was recorded.
     fn fingerprint(&self, so_far: Seed) -> Seed;
+
+    /// The account that the unit was made for, where the data says.
+    fn claimed(&self) -> Option<&str> {
+        None
+    }
 }
 
 /// People and what they did, in the natural order of their ids.
@@ -33,6 +38,8 @@ pub struct User<U> {
 pub struct Session<U> {
     /// Its name in the data.
     pub id: String,
+    /// What the person was asked to do, where the data has several tasks.
+    pub task: Option<String>,
     /// What was done, in order.
     pub units: Vec<U>,
 }
@@ -78,6 +85,32 @@ impl<U> DataSet<U> {
         self.users.iter().map(User::units).sum()
     }
 
+    /// The names of the tasks, in natural order.
+    pub fn tasks(&self) -> Vec<Option<&str>> {
+        let mut tasks: Vec<_> =
+            self.sessions().map(|(_, session)| session.task.as_deref()).collect();
+        tasks.sort_by(|a, b| natural_order(a.unwrap_or_default(), b.unwrap_or_default()));
+        tasks.dedup();
+        tasks
+    }
+
+    /// The data set with each session's units replaced by what `units` gives for it. Sessions and
+    /// users that are left empty are dropped.
+    pub fn select<V>(&self, mut units: impl FnMut(SessionId, &Session<U>) -> Vec<V>) -> DataSet<V> {
+        let mut users: Vec<_> =
+            self.users.iter().map(|user| User::new(&user.id, Vec::new())).collect();
+        for (id, session) in self.sessions() {
+            let kept = Session {
+                id: session.id.clone(),
+                task: session.task.clone(),
+                units: units(id, session),
+            };
+            users[id.user].sessions.extend(Some(kept).filter(|kept| !kept.units.is_empty()));
+        }
+        users.retain(|user| !user.sessions.is_empty());
+        DataSet { users }
+    }
+
     /// Each session that repeats an earlier one unit for unit, as (original, copy).
     pub fn copies(&self) -> Vec<(SessionId, SessionId)>
     where
@@ -117,6 +150,6 @@ impl<U> User<U> {
 impl<U> Session<U> {
     /// A session of these units.
     pub fn new(id: impl Into<String>, units: Vec<U>) -> Self {
-        Self { id: id.into(), units }
+        Self { id: id.into(), task: None, units }
     }
 }

@@ -22,8 +22,8 @@ impl Key {
     pub const ENTER: Self = Self::named(0x0d);
     /// Shift, where the side is not known.
     pub const SHIFT: Self = Self::named(0x10);
-    /// Delete.
-    pub const DELETE: Self = Self::named(0x2e);
+    /// The Windows or Command key, on the left or where the side is not known.
+    pub const META: Self = Self::named(0x5b);
     /// A key that the keyboard did not identify, as Android's keyboards and input methods send.
     pub const UNIDENTIFIED: Self = Self::named(229);
     /// A dead key, which puts an accent on the next letter.
@@ -75,7 +75,11 @@ impl Key {
     }
 
     /// The key that gives this character with Shift on a US keyboard, or else the key itself.
+    #[inline]
     pub fn unshifted(self) -> Self {
+        if !self.character().is_some_and(|c| c.is_ascii_punctuation()) {
+            return self;
+        }
         let pair = SHIFTED.iter().find(|(shifted, _)| Some(*shifted) == self.character());
         pair.map_or(self, |&(_, plain)| plain.into())
     }
@@ -106,9 +110,19 @@ impl Key {
         self.0 & UNKNOWN != 0
     }
 
-    /// Whether this is either Shift key.
-    pub fn is_shift(self) -> bool {
-        matches!(self.virtual_key(), Some(0x10 | 0xa0 | 0xa1))
+    /// Whether this is Shift, Control, Alt or Meta, on either side.
+    pub fn is_modifier(self) -> bool {
+        self.character().is_none()
+            && matches!(self.virtual_key(), Some(0x10..=0x12 | 0x5b | 0x5c | 0xa0..=0xa5))
+    }
+
+    /// The key without its side: Shift for the left or the right Shift, and so on.
+    pub fn either_side(self) -> Self {
+        match self.0.checked_sub(FIRST_NAMED) {
+            Some(code @ 0xa0..=0xa5) => Self::named(0x10 + (code as u16 - 0xa0) / 2),
+            Some(0x5c) => Self::META,
+            _ => self,
+        }
     }
 
     /// A number that identifies the key, the same in every run.

@@ -37,8 +37,8 @@ impl Unit for Keystroke {
     const WINDOW: usize = 100;
 
     fn fingerprint(&self, so_far: Seed) -> Seed {
-        let hold = self.hold().map_or(0, |hold| hold.round() as u32);
-        so_far.index(u64::from(self.key.id()) << 32 | u64::from(hold))
+        let hold = self.hold().map_or(0, |hold| (hold + 0.5) as u32);
+        so_far.absorb(u64::from(self.key.id()) << 32 | u64::from(hold))
     }
 }
 

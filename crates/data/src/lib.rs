@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod data_set;
+mod entry;
 mod key;
 mod key_names;
 mod keystroke;
@@ -9,6 +10,7 @@ mod repairs;
 mod seed;
 
 pub use data_set::{DataSet, Session, SessionId, Unit, User};
+pub use entry::{Contact, Entry};
 pub use key::Key;
 pub use keystroke::Keystroke;
 pub use order::natural_order;

@@ -28,6 +28,12 @@ impl Seed {
         Self(bits ^ (bits >> 31))
     }
 
+    /// A quicker and weaker [`index`](Self::index), for hashing long sequences.
+    #[inline]
+    pub fn absorb(self, number: u64) -> Self {
+        Self((self.0.rotate_left(29) ^ number).wrapping_add(1).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+    }
+
     /// The seed as a number.
     #[inline]
     pub const fn value(self) -> u64 {
