@@ -1,10 +1,14 @@
 #![doc = include_str!("../README.md")]
 
+mod identification;
+mod killourhy_maxion;
 mod outcome;
 mod paper;
 mod round;
 mod unseen;
 
+pub use identification::{Fold, Identification, Identified, Training};
+pub use killourhy_maxion::KillourhyMaxion;
 use kinesig_verify::MethodError;
 pub use outcome::{Outcome, ProbeId};
 pub use paper::Paper;

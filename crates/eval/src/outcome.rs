@@ -22,7 +22,7 @@ pub struct Outcome {
 pub struct ProbeId {
     /// The position of its session.
     pub session: u32,
-    /// The position of its first unit in that session.
+    /// The position of its first unit in that session, among those made for the same account.
     pub start: u32,
 }
 

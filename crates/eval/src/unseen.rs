@@ -1,8 +1,11 @@
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+
 use kinesig_data::{DataSet, Seed, SessionId, Unit};
 use kinesig_verify::{Method, Progress};
 use rand::seq::SliceRandom;
 
-use crate::round::{self, Member, Probe};
+use crate::round::{Against, Member, Probe, Rounds, made_for, part};
 use crate::{EvalError, Outcome};
 
 /// Later data, and attackers that no model has seen.
@@ -10,6 +13,9 @@ use crate::{EvalError, Outcome};
 /// The users are dealt alternately into two halves, and each half is evaluated with the other as
 /// background. A user enrols on every session but the last, which is cut into windows. Those are
 /// their genuine probes, and impostor probes against everyone else in the half.
+///
+/// Where units name the account that they were made for, a user enrols and is probed on their own.
+/// Their impostor probes are then those made for their account by others in the half, in any session.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Unseen {
     /// The length of a probe; by default [`Unit::WINDOW`]. What is left over is dropped.
@@ -49,36 +55,24 @@ impl Unseen {
     ) -> Result<Outcome, EvalError> {
         self.check()?;
         let (users, splits) = (data.users(), self.splits.unwrap_or(1));
-        let mut outcome = Outcome::new(data);
+        let has_accounts =
+            data.sessions().any(|(_, s)| s.units.iter().any(|unit| unit.claimed().is_some()));
+        let accounts =
+            has_accounts.then(|| users.iter().map(|user| user.id.as_str()).zip(0..).collect());
+        let mut rounds = Rounds { method, data, progress, outcome: Outcome::new(data) };
         progress.start((2 * splits * users.len()) as u64);
         for split in 0..splits {
             let (mut order, seed) = (Vec::from_iter(0..users.len()), seed.index(split as u64));
             if self.splits.is_some() {
                 order.shuffle(&mut seed.rng());
             }
-            for half in 0..2 {
-                let background: Vec<_> =
-                    order.iter().skip(1 - half).step_by(2).map(|&u| &users[u]).collect();
-                let mut members = Vec::new();
-                for &user in order.iter().skip(half).step_by(2) {
-                    match self.member(data, user) {
-                        Ok(member) => members.push(member),
-                        Err(reason) => drop(outcome.left_out.insert(user, reason)),
-                    }
-                }
-                if !members.is_empty() && !background.is_empty() {
-                    round::run(
-                        method,
-                        data,
-                        (&background, &members),
-                        seed,
-                        progress,
-                        &mut outcome,
-                    )?;
-                }
-            }
+            rounds.halves(&order, seed, |user| self.member(data, user, accounts.as_ref()))?;
         }
-        outcome.checked("the unseen protocol needs at least three, so that one half has two")
+        rounds.outcome.checked(if has_accounts {
+            "nobody typed for the account of another in their half of the users"
+        } else {
+            "the unseen protocol needs at least three, so that one half has two"
+        })
     }
 
     fn check(&self) -> Result<(), EvalError> {
@@ -96,32 +90,34 @@ impl Unseen {
         require(alone, "hold back either a share of the last session or several sessions, not both")
     }
 
-    /// A user's enrolment and probes, or why they have too little data.
     fn member<'a, U: Unit>(
         &self,
         data: &'a DataSet<U>,
         user: usize,
-    ) -> Result<Member<'a, U>, String> {
-        let sessions = &data.users()[user].sessions;
-        let first_probe = sessions.len().saturating_sub(self.probe_sessions);
-        let mut enrolment: Vec<&[U]> =
-            sessions[..first_probe].iter().map(|s| &s.units[..]).collect();
+        accounts: Option<&BTreeMap<&str, usize>>,
+    ) -> Member<'a, U> {
+        let (id, sessions) = (&data.users()[user].id, &data.users()[user].sessions);
+        let sessions = || {
+            sessions
+                .iter()
+                .enumerate()
+                .map(|(session, own)| (SessionId { user, session }, &own.units))
+        };
+        let own = sessions().map(|(from, units)| (from, made_for(id, id, units)));
+        let own: Vec<_> = own.filter(|(_, units)| !units.is_empty()).collect();
+        let (earlier, last) = own.split_at(own.len().saturating_sub(self.probe_sessions));
+
+        let mut enrolment: Vec<_> = earlier.iter().map(|(_, units)| units.clone()).collect();
         let mut probes = Vec::new();
-        for (session, own) in sessions.iter().enumerate().skip(first_probe) {
+        for (from, units) in last {
             // The margin keeps 0.29 x 100 from being 28.
-            let held = |share: f64| (share * own.units.len() as f64 + 1e-9) as usize;
-            let start = self.hold_out.map_or(0, |share| own.units.len() - held(share));
-            let (earlier, later) = own.units.split_at(start);
-            enrolment.extend(Some(earlier).filter(|earlier| !earlier.is_empty()));
-            let length = match self.window.unwrap_or(Window::Units(U::WINDOW)) {
-                Window::Units(length) => length,
-                Window::All => later.len().max(1),
-            };
-            let windows = later.chunks_exact(length).zip((start..).step_by(length));
-            let from = SessionId { user, session };
-            probes.extend(windows.map(|(units, start)| Probe { from, start, units }));
+            let held = |share: f64| (share * units.len() as f64 + 1e-9) as usize;
+            let start = self.hold_out.map_or(0, |share| units.len() - held(share));
+            enrolment.extend((start > 0).then(|| part(units, 0..start)));
+            let against = if accounts.is_some() { Against::Only(user) } else { Against::Everyone };
+            probes.extend(self.windows(*from, units, start, against));
         }
-        if enrolment.is_empty() {
+        let enrolment = if enrolment.is_empty() {
             Err("no session is left to enrol on; where each user has one, use --hold-out 0.25"
                 .into())
         } else if probes.is_empty() {
@@ -130,7 +126,48 @@ impl Unseen {
                 U::NAME
             ))
         } else {
-            Ok(Member { user, enrolment, probes })
+            Ok(enrolment)
+        };
+
+        for (from, units) in sessions() {
+            let attacked: BTreeSet<&str> =
+                units.iter().filter_map(Unit::claimed).filter(|account| account != id).collect();
+            for (account, &owner) in
+                attacked.into_iter().filter_map(|account| accounts?.get_key_value(account))
+            {
+                probes.extend(self.windows(
+                    from,
+                    &made_for(account, id, units),
+                    0,
+                    Against::Only(owner),
+                ));
+            }
+        }
+        Member { enrolment, probes }
+    }
+
+    /// The consecutive windows of the units from `start` on.
+    fn windows<'a, U: Unit>(
+        &self,
+        from: SessionId,
+        units: &Cow<'a, [U]>,
+        start: usize,
+        against: Against,
+    ) -> Vec<Probe<'a, U>> {
+        let length = Window::length::<U>(self.window, units.len() - start);
+        let starts = (start..).step_by(length).take_while(|start| length <= units.len() - start);
+        starts
+            .map(|start| Probe { from, start, units: part(units, start..start + length), against })
+            .collect()
+    }
+}
+
+impl Window {
+    /// The units in a window of a session that has `available`, and at least one.
+    pub(crate) fn length<U: Unit>(window: Option<Self>, available: usize) -> usize {
+        match window.unwrap_or(Self::Units(U::WINDOW)) {
+            Self::Units(length) => length.max(1),
+            Self::All => available.max(1),
         }
     }
 }

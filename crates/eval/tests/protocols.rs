@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use kinesig_data::{DataSet, Seed, Session, Unit, User};
-use kinesig_eval::{Outcome, Paper, Unseen, Window};
-use kinesig_verify::{Method, MethodError, Score};
+use kinesig_eval::{Identification, KillourhyMaxion, Outcome, Paper, Training, Unseen, Window};
+use kinesig_verify::{Identifier, Method, MethodError, Score, Trained};
 
 /// A unit that knows its user, session and position.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -137,4 +137,80 @@ fn paper_never_enrols_on_the_tested_sample_but_knows_its_impostors() {
     assert!(scores.impostor.iter().all(|&faults| faults == 1.0));
     let enrolled: Vec<u32> = outcome.probes.iter().map(|probe| probe.1).collect();
     assert_eq!(enrolled[..4], [160, 200, 360, 360]);
+}
+
+#[test]
+fn killourhy_maxion_enrols_on_the_first_200_and_attacks_with_the_first_5() {
+    let data = data(&[&[150, 150, 150], &[400], &[399], &[200, 200], &[3, 397]]);
+    for (background, attacks) in [(false, 4 * 3 * 5), (true, 4 * 5)] {
+        let outcome = KillourhyMaxion { background }.run(&Spy, &data, Seed::new(0), &()).unwrap();
+        assert_eq!((counts(&outcome), outcome.left_out.len()), ((800, attacks), 1));
+        assert!(outcome.trials.as_slice().iter().all(|trial| trial.score == 0.0));
+        assert!(outcome.probes.iter().all(|&(_, enrolled)| enrolled == 200));
+        let first = outcome.probes[0].0;
+        assert_eq!((first.session, first.start), (1, 100));
+    }
+}
+
+/// Names the right person, unless it was trained on their session 0; then it prefers user 0.
+struct Forgetful;
+
+impl Identifier<Tag> for Forgetful {
+    fn train(&self, people: &[&User<Tag>], _: Seed) -> Result<Box<dyn Trained<Tag>>, MethodError> {
+        let first_units = |user: &&User<Tag>| user.sessions.iter().map(|s| s.units[0]).collect();
+        Ok(Box::new(Memory(people.iter().map(first_units).collect())))
+    }
+}
+
+struct Memory(Vec<Vec<Tag>>);
+
+impl Trained<Tag> for Memory {
+    fn scores(&self, windows: &[&[Tag]]) -> Result<Vec<Vec<f64>>, MethodError> {
+        let score = |probe: Tag, trained: &Vec<Tag>| {
+            assert!(!trained.contains(&Tag(probe.0, probe.1, 0)));
+            match trained[0] {
+                Tag(user, session, _) if user == probe.0 => {
+                    if session == 0 {
+                        1.0
+                    } else {
+                        3.0
+                    }
+                }
+                Tag(user, ..) => {
+                    if user == 0 {
+                        2.0
+                    } else {
+                        0.0
+                    }
+                }
+            }
+        };
+        Ok(windows
+            .iter()
+            .map(|window| self.0.iter().map(|own| score(window[0], own)).collect())
+            .collect())
+    }
+}
+
+#[test]
+fn identification_rotates_sessions_and_stands_in_the_nearest() {
+    let mut users = data(&[&[10, 10, 10], &[10, 10, 25]]).into_users();
+    users[1].sessions.remove(1);
+    let run = |training| {
+        let protocol = Identification { training, window: None, keep_scores: true };
+        protocol.run(&Forgetful, &DataSet::new(users.clone()), Seed::new(0), &()).unwrap()
+    };
+    // User 1 trains on sessions 0, 0 and 2, and is mistaken for user 0 in the first two turns.
+    let one = run(Training::OneSession);
+    assert_eq!(
+        Vec::from_iter(one.folds.iter().map(|fold| fold.ranks.clone())),
+        [[2, 2], [2, 2], [3, 0]]
+    );
+    assert_eq!((one.accuracy(1), one.accuracy(2)), (2.0 / 3.0, 1.0));
+    assert_eq!(Vec::from_iter(one.confusion), [((0, 0), 6), ((1, 0), 4), ((1, 1), 1)]);
+    assert_eq!(counts(&one.outcome), (11, 11));
+    assert_eq!(
+        Vec::from_iter(run(Training::LeaveSessionOut).folds.iter().map(|fold| fold.probes())),
+        [2, 2, 3]
+    );
 }

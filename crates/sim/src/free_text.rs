@@ -47,7 +47,8 @@ impl FreeText {
 }
 
 fn typing(seed: Seed, sessions: &[usize], keys: usize) -> DataSet<Keystroke> {
-    let person = |seed: Seed| (Typist::new(seed), seed.child("typos").rng().gen_range(0.01..0.05));
+    let person =
+        |_, seed: Seed| (Typist::new(seed), seed.child("typos").rng().gen_range(0.01..0.05));
     population(seed, sessions, person, |(typist, typo_rate), seed| {
         let (mut sitting, mut rng) = (typist.sit(seed), seed.rng());
         let keys = (keys as f64 * rng.gen_range(0.8..1.2)).round() as usize;

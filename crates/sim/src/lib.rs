@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
+mod fixed_text;
 mod free_text;
 mod language;
 mod typist;
 
+pub use fixed_text::FixedText;
 pub use free_text::FreeText;
 
 use kinesig_data::{DataSet, Seed, Session, User};
@@ -15,18 +17,22 @@ use rayon::prelude::*;
 fn population<P, U: Send>(
     seed: Seed,
     sessions: &[usize],
-    person: impl Fn(Seed) -> P + Sync,
+    person: impl Fn(usize, Seed) -> P + Sync,
     session: impl Fn(&P, Seed) -> Vec<U> + Sync,
 ) -> DataSet<U> {
     let user = |(number, &count): (usize, &usize)| {
-        let id = format!("sim{}", number + 1);
+        let id = user_id(number);
         let seed = seed.child(&id);
-        let person = person(seed);
+        let person = person(number, seed);
         let session =
             |i: usize| Session::new(i.to_string(), session(&person, seed.index(i as u64)));
         User::new(id, (1..=count).map(session).collect())
     };
     DataSet::new(sessions.par_iter().enumerate().map(user).collect())
+}
+
+fn user_id(number: usize) -> String {
+    format!("sim{}", number + 1)
 }
 
 /// A draw from the normal distribution around zero.
