@@ -2,7 +2,12 @@
 
 use kinesig_data::Repair;
 
-use crate::TimeUnit;
+use crate::groups::Label;
+use crate::logins::Collection;
+use crate::source::Source;
+use crate::{TimeUnit, poster};
+
+pub(crate) const UL_KEYSTROKE: &str = "ul-keystroke";
 
 macro_rules! fields {
     ($($field:ident $name:literal,)*) => {
@@ -22,7 +27,9 @@ macro_rules! fields {
 }
 
 fields! {
-    User "user", Session "session",
+    User "user", Session "session", Task "task",
+    Entry "entry", Phrase "phrase", Correct "correct", Pressure "pressure", Area "area",
+    Event "event", Time "time", Code "code",
     Key "key", Press "press", Release "release", Gap "gap", Hold "hold", Flight "flight",
     Claimed "claimed", Actual "actual", Score "score", Label "label",
     Sample "sample", Tested "tested", Word "word", Verdict "verdict", Accuracy "accuracy",
@@ -35,6 +42,12 @@ pub(crate) enum Shape {
     Paired,
     /// A keystroke with its hold and the time since the previous press.
     Intervals,
+    /// A key going down or up.
+    Events,
+    /// An entry, with columns for each of its keys.
+    Wide,
+    /// A row of one of UL-Keystroke's collections.
+    Logins(Collection),
     /// A trial with who claimed to be whom.
     Scores,
     /// A trial marked genuine or not.
@@ -53,18 +66,38 @@ pub(crate) struct Layout {
     /// Its own column names, folded. A header needs all of them, and the rest of what the shape
     /// needs under the plain names.
     pub columns: &'static [(&'static str, Field)],
+    /// Further names that a header needs.
+    pub marks: &'static [&'static str],
     pub unit: TimeUnit,
+    /// Mends a fault of the recorder's clock.
+    pub clock: fn(f64) -> f64,
+    /// Finds the session in the path of a file, where the layout's folders have a meaning.
+    pub label: fn(&Source) -> Option<Label>,
+    /// Whether an entry is a run of rows with one name, and that name may come again.
+    pub runs: bool,
+    pub return_ends_entry: bool,
+    /// The words for a key going down, and up.
+    pub directions: [&'static [&'static str]; 2],
     /// Whether keys are always Windows virtual keys.
     pub virtual_keys: bool,
-    /// Rows whose key, in lower case, ends like this are no keystrokes.
-    pub not_keys: &'static [(&'static str, Repair)],
+    /// Rows with these keys are no keystrokes.
+    pub not_keys: &'static [(&'static [&'static str], Repair)],
 }
 
 const PLAIN: Layout = Layout {
     name: "plain",
     shape: Shape::Paired,
     columns: &[],
+    marks: &[],
     unit: TimeUnit::Milliseconds,
+    clock: |time| time,
+    label: |_| None,
+    runs: false,
+    return_ends_entry: false,
+    directions: [
+        &["down", "keydown", "press", "pressed", "keypressed"],
+        &["up", "keyup", "release", "released", "keyreleased"],
+    ],
     virtual_keys: false,
     not_keys: &[],
 };
@@ -87,9 +120,72 @@ pub(crate) const LAYOUTS: &[Layout] = &[
             ("uptime", Field::Release),
         ],
         not_keys: &[
-            ("click", Repair::new("mouse_clicks", "mouse clicks dropped")),
-            ("shift", Repair::new("shift_rows", "Shift rows dropped, since they have no hold")),
+            (
+                &["leftclick", "rightclick", "middleclick", "unknownclick"],
+                Repair::new("mouse_clicks", "mouse clicks dropped"),
+            ),
+            (&["shift"], Repair::new("shift_rows", "Shift rows dropped, since they have no hold")),
         ],
+        ..PLAIN
+    },
+    Layout {
+        name: "mobikey",
+        columns: &[
+            ("downtime", Field::Press),
+            ("uptime", Field::Release),
+            ("passwordtype", Field::Phrase),
+            ("repetition", Field::Entry),
+        ],
+        runs: true,
+        ..PLAIN
+    },
+    Layout {
+        name: "cmu",
+        shape: Shape::Wide,
+        columns: &[
+            ("subject", Field::User),
+            ("sessionindex", Field::Session),
+            ("rep", Field::Entry),
+        ],
+        unit: TimeUnit::Seconds,
+        ..PLAIN
+    },
+    Layout {
+        name: "bb-mas",
+        shape: Shape::Events,
+        columns: &[("direction", Field::Event)],
+        marks: &["eid"],
+        directions: [&["0"], &["1"]],
+        ..PLAIN
+    },
+    Layout {
+        name: "poster",
+        shape: Shape::Events,
+        columns: &[("timestamp", Field::Time), ("correct", Field::Correct)],
+        unit: TimeUnit::Seconds,
+        clock: poster::clock,
+        label: poster::label,
+        return_ends_entry: true,
+        not_keys: &[(&[""], Repair::new("blank_keys", "events with a blank key dropped"))],
+        ..PLAIN
+    },
+    Layout { name: "key-events", shape: Shape::Events, ..PLAIN },
+    Layout {
+        name: UL_KEYSTROKE,
+        shape: Shape::Logins(Collection::Records),
+        marks: &["rawpasswordkeydown"],
+        ..PLAIN
+    },
+    Layout {
+        name: UL_KEYSTROKE,
+        shape: Shape::Logins(Collection::Processed),
+        marks: &["pptime"],
+        ..PLAIN
+    },
+    Layout {
+        name: UL_KEYSTROKE,
+        shape: Shape::Logins(Collection::Users),
+        marks: &["isimposedpassword"],
         ..PLAIN
     },
     Layout { name: "intervals", shape: Shape::Intervals, ..PLAIN },
@@ -123,6 +219,18 @@ pub(crate) const LAYOUTS: &[Layout] = &[
     Layout { name: "word-results", shape: Shape::WordList, ..PLAIN },
 ];
 
+/// Other names for a plain column, which count where the header lacks it.
+pub(crate) const SYNONYMS: &[(&str, Field)] = &[
+    ("userid", Field::User),
+    ("subject", Field::User),
+    ("subjectid", Field::User),
+    ("participant", Field::User),
+    ("participantid", Field::User),
+    ("sessionid", Field::Session),
+    ("timestamp", Field::Time),
+    ("fingerarea", Field::Area),
+];
+
 impl Field {
     pub fn named(folded: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|field| field.name() == folded)
@@ -134,6 +242,8 @@ impl Shape {
         match self {
             Self::Paired => &[Field::Key, Field::Press, Field::Release],
             Self::Intervals => &[Field::Key, Field::Hold, Field::Flight],
+            Self::Events => &[Field::Key, Field::Event, Field::Time],
+            Self::Wide | Self::Logins(_) => &[],
             Self::Scores => &[Field::Claimed, Field::Actual, Field::Score],
             Self::LabelledScores => &[Field::Label, Field::Score],
             Self::Verdicts => &[Field::User, Field::Sample, Field::Word, Field::Verdict],

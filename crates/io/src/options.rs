@@ -1,5 +1,6 @@
 use std::str::FromStr;
 
+use crate::LoginField;
 use crate::layouts::Field;
 use crate::table::fold;
 
@@ -14,6 +15,10 @@ pub struct Options {
     pub encoding: Option<Encoding>,
     /// Which corpora of the Mendeley collection to read. Naming several merges them.
     pub corpora: Vec<String>,
+    /// Which field of UL-Keystroke's logins to read.
+    pub field: LoginField,
+    /// Whether to load the passwords that UL-Keystroke's rows spell out.
+    pub with_text: bool,
 }
 
 /// Column names, written as `user=Subject,press=KeyDown`.
@@ -57,6 +62,12 @@ impl FromStr for Columns {
 }
 
 impl TimeUnit {
+    /// The power of ten that makes it milliseconds.
+    #[inline]
+    pub(crate) fn exponent(self) -> i32 {
+        3 - 3 * self as i32
+    }
+
     /// Converts a time. Other units are rounded to the microsecond, so that a whole millisecond
     /// stays whole.
     #[inline]

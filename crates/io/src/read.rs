@@ -2,14 +2,13 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kinesig_data::{DataSet, Key, Keystroke, Repair, Repairs};
+use kinesig_data::{DataSet, Entry, Key, Keystroke, Repairs};
 use rayon::prelude::*;
 
-use crate::parse::{Content, Parsed, parse};
+use crate::join::Gathered;
+use crate::parse::{Recognised, parse};
 use crate::source::{self, Source};
-use crate::{Error, Options, WordResults, assemble, mendeley};
-
-const EMPTY_FILES: Repair = Repair::new("files_without_rows", "files with a header and no rows");
+use crate::{Error, Logins, Options, WordResults, mendeley};
 
 /// Data, with an account of how it was read.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +25,8 @@ pub struct Reading {
     pub skipped: Vec<Skipped>,
     /// How the files spell the keys that are not known.
     pub key_names: KeyNames,
+    /// The rows behind the data, if it is UL-Keystroke.
+    pub logins: Option<Logins>,
 }
 
 /// Data of any kind.
@@ -33,6 +34,8 @@ pub struct Reading {
 pub enum Data {
     /// Typing of any text.
     FreeText(DataSet<Keystroke>),
+    /// Entries of one or more phrases.
+    FixedText(DataSet<Entry>),
     /// The word-ensemble paper's data set.
     WordResults(WordResults),
 }
@@ -61,50 +64,42 @@ pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Reading, Error>
     let parsed: Vec<_> = parsed.into_iter().collect::<Result<_, _>>()?;
     let layout = commonest_layout(path, &sources, &parsed)?;
 
-    let (mut typing, mut words, mut key_names) =
-        (Vec::new(), WordResults::default(), KeyNames::default());
-    let mut skipped = Vec::new();
+    let (mut gathered, mut skipped) = (Gathered::default(), Vec::new());
     for (source, parsed) in sources.iter().zip(parsed) {
-        let (content, own_repairs) = match parsed {
-            Ok(parsed) if parsed.layout == layout => parsed.content?,
+        match parsed {
+            Ok(parsed) if parsed.layout == layout => {
+                let (content, own_repairs) = parsed.content?;
+                repairs.merge(&own_repairs);
+                gathered.add(source, content);
+            }
             other => {
                 let reason = other.map_or_else(
                     |reason| reason,
                     |p| format!("its layout is {}, not {layout}", p.layout),
                 );
                 skipped.push(Skipped { path: source.path.clone(), reason });
-                continue;
-            }
-        };
-        repairs.merge(&own_repairs);
-        match content {
-            Content::Typing(groups, names) => {
-                repairs.add(EMPTY_FILES, usize::from(groups.is_empty()));
-                typing.extend(groups.into_iter().map(|group| (source, group)));
-                key_names.0.extend(names.0);
-            }
-            Content::Words(more) => {
-                words.samples.extend(more.samples);
-                words.word_lists += more.word_lists;
-                words.training_tables += more.training_tables;
             }
         }
     }
-    let data = if !typing.is_empty() {
-        Data::FreeText(assemble::data_set(typing, |keystroke| keystroke.press)?)
-    } else if words != WordResults::default() {
-        Data::WordResults(words)
-    } else {
-        return Err(Error::new(path, "there is a header but no data under it"));
-    };
-    Ok(Reading { layout, data, repairs, files: sources.len() - skipped.len(), skipped, key_names })
+    let data = gathered.data(path, options)?;
+    repairs.merge(&gathered.repairs);
+    let Gathered { key_names, logins, .. } = gathered;
+    Ok(Reading {
+        layout,
+        data,
+        repairs,
+        files: sources.len() - skipped.len(),
+        skipped,
+        key_names,
+        logins,
+    })
 }
 
 /// Recordings come before results, then the layout with more files, then with more bytes.
 fn commonest_layout(
     path: &Path,
     sources: &[Source],
-    parsed: &[Result<Parsed, String>],
+    parsed: &[Recognised],
 ) -> Result<&'static str, Error> {
     let mut weights = BTreeMap::<_, (bool, usize, u64)>::new();
     for (source, parsed) in
@@ -128,6 +123,7 @@ impl Data {
     pub fn kind(&self) -> &'static str {
         match self {
             Self::FreeText(_) => "free-text",
+            Self::FixedText(_) => "fixed-text",
             Self::WordResults(_) => "word-results",
         }
     }

@@ -32,9 +32,16 @@ pub fn read_scores(
     let listed: Vec<_> =
         paths.iter().map(|path| source::list(path.as_ref())).collect::<Result<_, _>>()?;
     let sources: Vec<Source> = listed.into_iter().flatten().collect();
+    if let Some(twice) = sources
+        .iter()
+        .enumerate()
+        .find(|(i, s)| sources[..*i].iter().any(|other| other.path == s.path))
+    {
+        return Err(twice.1.error("this file is given twice; name it once"));
+    }
     let sides = match &sources[..] {
         [first, second] if is_pair([first, second], options)? => {
-            let swapped = names_impostors(first) && !names_impostors(second);
+            let swapped = genuineness(first) < genuineness(second);
             vec![Some(!swapped), Some(swapped)]
         }
         _ => vec![None; sources.len()],
@@ -117,9 +124,16 @@ fn is_pair(sources: [&Source; 2], options: &Options) -> Result<bool, Error> {
     Ok(!both_bob)
 }
 
-fn names_impostors(source: &Source) -> bool {
+/// 1 if a word of the file's name says that it is genuine, -1 if it says the opposite.
+fn genuineness(source: &Source) -> i8 {
     let name = source.stem.to_lowercase();
-    ["imp", "false", "non", "neg"].iter().any(|word| name.contains(word))
+    let says = |words: &[&str]| {
+        let mut own = name.split(|c: char| !c.is_alphabetic());
+        own.any(|word| words.contains(&word.trim_end_matches('s'))).into()
+    };
+    let impostor: i8 =
+        says(&["imp", "impostor", "imposter", "false", "non", "nontarget", "negative"]);
+    if impostor > 0 { -1 } else { says(&["gen", "genuine", "true", "target", "positive"]) }
 }
 
 /// The first rows of a table without a header, whose last cells are numbers.
@@ -167,10 +181,24 @@ impl Bare {
         self.rows.iter().map(genuine).collect()
     }
 
+    /// Whether scores stand where ids should, or labels where scores or ids should.
+    fn may_be_mislaid(&self) -> bool {
+        let number = |cell: &String| cell.parse::<f64>().ok();
+        let are_labels = |column: usize| {
+            let cells = || self.rows.iter().map(|row| number(&row[column]));
+            cells().all(|cell| matches!(cell, Some(1.0 | 0.0 | -1.0)))
+                && cells().any(|cell| cell < Some(1.0))
+        };
+        let starts_with_scores =
+            |row: &Vec<String>| row.len() > 1 && number(&row[0]).is_some_and(|n| n.fract() != 0.0);
+        self.rows.iter().any(starts_with_scores) || (self.rows[0].len() == 3 && are_labels(1))
+    }
+
     fn header(&self, one_of_pair: bool) -> Option<Header> {
         let (width, claimed, actual) =
             (self.rows.first()?.len(), Some(Field::Claimed), Some(Field::Actual));
         let (shape, mut fields) = match width {
+            _ if self.may_be_mislaid() => return None,
             _ if one_of_pair => (Shape::LabelledScores, vec![]),
             _ if self.under_names => return None,
             2 if self.kinds().is_some() => (Shape::LabelledScores, vec![Some(Field::Label)]),

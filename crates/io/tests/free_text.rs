@@ -56,6 +56,7 @@ fn every_way_of_saving_a_table_gives_the_same_data() {
         CLEAN.replace(',', " , "),
         CLEAN.replace(',', "  "),
         CLEAN.replace('\n', "\r"),
+        CLEAN.replace("user,session", "Participant,session_id") + "Total,,,3600,3840.5\n",
         CLEAN.replace('\n', ",,\n,,,,\n\n"),
         format!("\u{feff}Typing study, 2024\n\n{}", CLEAN.to_uppercase().replace("ANA", "ana")),
         [lines[0], lines[3], lines[1], lines[0], lines[2]].join("\n"),

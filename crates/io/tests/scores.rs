@@ -30,6 +30,9 @@ fn all_formats_give_the_same_trials() {
         &[("a", "2.5\n"), ("b", "-1\n")],
         &[("a", "2,5\n"), ("b", "-1,0\n")],
         &[("impostor.txt", "t1 t9 -1\n"), ("genuine.txt", "t1 t2 2.5\n")],
+        &[("simple.txt", "2.5\n"), ("b", "-1\n")],
+        &[("zeroeffort", "-1\n"), ("improved_genuine", "2.5\n")],
+        &[("a", "1.000e+00 2.5e+00\n-1.000e+00 -1e+00\n")],
         &[("a", "x y p2 -1\n"), ("b", "x x p1 2.5\n")],
         &[("a", "claimed,actual,score\nx,y,-1\n"), ("b", "claimed,actual,score\nx,x,2.5\n")],
     ];
@@ -52,12 +55,20 @@ fn a_missing_score_is_an_error_that_names_its_line() {
 
 #[test]
 fn other_files_are_refused() {
-    for content in ["0.5\n0.7\n", "key,press,release\na,0,80\n", "some words\n"] {
+    for content in [
+        "0.5\n0.7\n",
+        "key,press,release\na,0,80\n",
+        "some words\n",
+        "7,1,0.9\n7,0,0.1\n",
+        "0.9,0.8,0.7\n",
+    ] {
         assert!(
             trials(&[("a", content)]).unwrap_err().message.contains("not a score file"),
             "{content}"
         );
     }
+    assert!(trials(&[("a", "0.9 1\n0.1 0\n"), ("b", "0.8 1\n0.2 0\n")]).is_err());
+    assert!(trials(&[("a", "1 1\n-1 0\n"); 2]).unwrap_err().message.contains("twice"));
     assert!(
         trials(&[("a", "who,actual,score\nx,x,1\n")])
             .unwrap_err()

@@ -7,7 +7,7 @@ use byteorder::{LE, ReadBytesExt};
 use kinesig_data::{Key, Repairs};
 
 use super::Content;
-use super::keystrokes::{count_unknown, from_intervals};
+use super::typing::{count_unknown, from_intervals};
 use crate::groups::{Group, Label};
 use crate::source::Source;
 use crate::{Error, KeyNames};
@@ -65,7 +65,7 @@ fn sessions(
             .get(&user)
             .ok_or_else(|| damaged(format!("session {session} is of no listed user")))?;
         groups.push(Group {
-            label: Label { user: user.clone(), session: session.to_string() },
+            label: Label { user: user.clone(), session: session.to_string(), task: None },
             rows,
         });
     }

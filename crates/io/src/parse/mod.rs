@@ -1,17 +1,24 @@
 //! One file to what it holds.
 
+mod events;
+pub(crate) mod json;
 mod key_column;
 mod keystrokes;
 mod lsia_binary;
+mod order;
+mod typing;
 pub(crate) mod verdicts;
+mod wide;
 
-use kinesig_data::{Keystroke, Repairs};
+use kinesig_data::{Entry, Keystroke, Repairs};
+pub(crate) use typing::check_unit;
 
 use crate::groups::Group;
-use crate::layouts::Shape;
-use crate::source::Source;
+use crate::layouts::{Shape, UL_KEYSTROKE};
+use crate::logins::{self, Collection};
+use crate::source::{Peeked, Source};
 use crate::table::{self, Header, Table};
-use crate::{Error, KeyNames, Options, WordResults};
+use crate::{Error, KeyNames, Logins, Options, WordResults};
 
 /// A file of a known layout. An error in its content matters only if that layout is the one read.
 pub(crate) struct Parsed {
@@ -22,35 +29,62 @@ pub(crate) struct Parsed {
 
 pub(crate) enum Content {
     Typing(Vec<Group<Keystroke>>, KeyNames),
+    Entries(Vec<Group<Entry>>, KeyNames),
+    Logins(Logins),
     Words(WordResults),
 }
 
-/// Recognises a file and reads it. The inner error says why it is of no known layout.
-pub(crate) fn parse(source: &Source, options: &Options) -> Result<Result<Parsed, String>, Error> {
+/// A file, or why it is of no known layout.
+pub(crate) type Recognised = Result<Parsed, String>;
+
+/// Recognises a file and reads it.
+pub(crate) fn parse(source: &Source, options: &Options) -> Result<Recognised, Error> {
+    if source.stem.eq_ignore_ascii_case("readme") {
+        return Ok(Err("this is a README".into()));
+    }
     source.open(|bytes| {
         if lsia_binary::recognises(&bytes.head) {
             let content = lsia_binary::read(source, bytes.all);
             return Ok(Ok(Parsed { layout: "lsia-binary", is_recording: true, content }));
         }
         let text = table::text(source, bytes, options)?;
-        let header = match Header::find(&text.head, &options.columns) {
-            Ok(header) => header,
-            Err(reason) => return Ok(Err(reason)),
-        };
-        let mut table = Table::new(source, text, header, options)?;
-        let content = match table.layout.shape {
-            Shape::Paired | Shape::Intervals => keystrokes::read(&mut table, options),
-            Shape::Verdicts | Shape::WordList | Shape::TrainingTable => {
-                verdicts::read(&mut table).map(Content::Words)
-            }
-            Shape::Scores | Shape::LabelledScores => {
-                return Ok(Err(
-                    "this holds scores, not recordings; give it to `kinesig metrics`".into()
-                ));
-            }
-        };
-        let is_recording = matches!(table.layout.shape, Shape::Paired | Shape::Intervals);
-        let content = content.map(|content| (content, table.repairs));
-        Ok(Ok(Parsed { layout: table.layout.name, is_recording, content }))
+        if json::is_json(&text.head) {
+            return Ok(from_json(source, text, options));
+        }
+        match Header::find(&text.head, &options.columns) {
+            Ok(header) => Ok(from_table(Table::new(source, text, header, options)?, options)),
+            Err(reason) => Ok(Err(reason)),
+        }
     })
+}
+
+fn from_json(source: &Source, text: Peeked, options: &Options) -> Recognised {
+    let collection = Collection::of_json(&text.head)
+        .ok_or("this is JSON of no known layout, or it is empty or cut short")?;
+    let logins = logins::from_json(source, text, collection, options);
+    let content = logins.map(|logins| (Content::Logins(logins), Repairs::default()));
+    Ok(Parsed { layout: UL_KEYSTROKE, is_recording: true, content })
+}
+
+fn from_table(mut table: Table, options: &Options) -> Recognised {
+    let content = match table.layout.shape {
+        Shape::Paired | Shape::Intervals => keystrokes::read(&mut table),
+        Shape::Events => events::read(&mut table),
+        Shape::Wide => wide::read(&mut table),
+        Shape::Logins(collection) => {
+            logins::from_table(&mut table, collection, options).map(Content::Logins)
+        }
+        Shape::Verdicts | Shape::WordList | Shape::TrainingTable => {
+            verdicts::read(&mut table).map(Content::Words)
+        }
+        Shape::Scores | Shape::LabelledScores => {
+            return Err("this holds scores, not recordings; give it to `kinesig metrics`".into());
+        }
+    };
+    let is_recording =
+        !matches!(table.layout.shape, Shape::Verdicts | Shape::WordList | Shape::TrainingTable);
+    let content = content.and_then(|content| {
+        check_unit(&table.source.path, &content, options).map(|()| (content, table.repairs))
+    });
+    Ok(Parsed { layout: table.layout.name, is_recording, content })
 }

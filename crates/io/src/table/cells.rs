@@ -2,9 +2,9 @@
 
 use chrono::{DateTime, NaiveDateTime, NaiveTime, Timelike};
 
-use super::Table;
+use super::decimal::Decimal;
+use super::{Place, Table};
 use crate::Error;
-use crate::layouts::Field;
 use crate::write::plain_text;
 
 /// How R, pandas, spreadsheets and databases write that there is no value.
@@ -13,7 +13,7 @@ const MISSING: &[&str] =
 
 impl Table<'_> {
     /// The cell with its spaces, which may be all that it holds.
-    pub fn raw_text(&self, field: Field) -> Result<&str, Error> {
+    pub fn raw_text(&self, field: impl Place) -> Result<&str, Error> {
         str::from_utf8(self.bytes(field)).map_err(|_| {
             self.error(format!(
                 "the {} is not UTF-8; name the file's encoding, as in --encoding windows-1252",
@@ -23,14 +23,23 @@ impl Table<'_> {
     }
 
     /// The cell as an id or a word.
-    pub fn text(&self, field: Field) -> Result<&str, Error> {
+    pub fn text(&self, field: impl Place) -> Result<&str, Error> {
         Ok(plain_text(self.raw_text(field)?.trim()))
+    }
+
+    /// The same, for a cell that may not be empty.
+    pub fn id(&self, field: impl Place) -> Result<&str, Error> {
+        let empty =
+            || self.error(format!("the {} is empty; fill it in on every row", field.name()));
+        Some(self.text(field)?).filter(|text| !text.is_empty()).ok_or_else(empty)
     }
 
     /// The cell as a number, or NaN if it says that there is none.
     #[inline]
-    pub fn number(&mut self, field: Field) -> Result<f64, Error> {
-        match quick_number(self.bytes(field)) {
+    pub fn number(&mut self, field: impl Place) -> Result<f64, Error> {
+        let cell = self.bytes(field);
+        match Decimal::parse(cell).map(|number| number.shifted(0)).or_else(|| quick_number(cell)) {
+            None if cell.is_empty() => Ok(f64::NAN),
             Some(number) => Ok(number),
             None => self
                 .unusual_number(field)?
@@ -40,23 +49,26 @@ impl Table<'_> {
 
     /// The cell in milliseconds, or NaN if it says that there is no time.
     #[inline]
-    pub fn time(&mut self, field: Field) -> Result<f64, Error> {
-        let cell = self.bytes(field);
-        match quick_number(cell) {
-            Some(time) if time < 1e5 || !cell.iter().any(|byte| byte | 0x20 == b'e') => {
-                Ok(self.unit.to_milliseconds(time))
-            }
-            _ => self.unusual_time(field),
+    pub fn time(&mut self, field: impl Place) -> Result<f64, Error> {
+        match Decimal::parse(self.bytes(field)) {
+            Some(time) => Ok(time.shifted(self.unit.exponent())),
+            None => self.unusual_time(field),
         }
     }
 
     /// The cell as yes or no, or `None` if it is empty. `yes` and `no` are the layout's own words.
-    pub fn flag(&self, field: Field, yes: &[&str], no: &[&str]) -> Result<Option<bool>, Error> {
+    pub fn flag(
+        &self,
+        field: impl Place,
+        yes: &[&str],
+        no: &[&str],
+    ) -> Result<Option<bool>, Error> {
         let cell = self.text(field)?;
+        let number = quick_number(cell.as_bytes());
         let among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(cell));
-        if among(yes) || among(&["1", "+1", "1.0", "true", "yes"]) {
+        if among(yes) || among(&["true", "yes"]) || number == Some(1.0) {
             Ok(Some(true))
-        } else if among(no) || among(&["0", "-1", "0.0", "-1.0", "false", "no"]) {
+        } else if among(no) || among(&["false", "no"]) || matches!(number, Some(0.0 | -1.0)) {
             Ok(Some(false))
         } else if among(MISSING) {
             Ok(None)
@@ -67,7 +79,7 @@ impl Table<'_> {
     }
 
     #[cold]
-    fn unusual_number(&mut self, field: Field) -> Result<Option<f64>, Error> {
+    fn unusual_number(&mut self, field: impl Place) -> Result<Option<f64>, Error> {
         let cell = self.text(field)?.replace('−', "-");
         if MISSING.iter().any(|word| word.eq_ignore_ascii_case(&cell)) {
             return Ok(Some(f64::NAN));
@@ -91,8 +103,10 @@ impl Table<'_> {
     }
 
     #[cold]
-    fn unusual_time(&mut self, field: Field) -> Result<f64, Error> {
-        if let Some(time) = date(self.text(field)?) {
+    fn unusual_time(&mut self, field: impl Place) -> Result<f64, Error> {
+        if let Some(time) = quick_number(self.bytes(field)).filter(|time| time.abs() < 1e5) {
+            return Ok(self.unit.to_milliseconds(time));
+        } else if let Some(time) = date(self.text(field)?) {
             return Ok(time);
         }
         let Some(time) = self.unusual_number(field)? else {
@@ -101,11 +115,7 @@ impl Table<'_> {
                 field.name()
             )));
         };
-        // A round number may be short by chance, but spreadsheets keep at most six digits.
-        if let Some((digits, _)) = self.text(field)?.split_once(['e', 'E'])
-            && digits.bytes().filter(u8::is_ascii_digit).count() <= 6
-            && self.unit.to_milliseconds(time) >= 1e9
-        {
+        if is_rounded(self.text(field)?, self.unit.to_milliseconds(time)) {
             return Err(self.error(format!(
                 "the {} is in short scientific notation, as spreadsheets save long numbers, so its \
                  precision is lost; export the times again from their source, with all digits",
@@ -121,6 +131,12 @@ fn quick_number(cell: &[u8]) -> Option<f64> {
     fast_float2::parse(cell.trim_ascii()).ok()
 }
 
+/// Whether a large time is written as spreadsheets round it, with at most six digits and an exponent.
+pub(crate) fn is_rounded(cell: &str, milliseconds: f64) -> bool {
+    let is_short = |(digits, _): (&str, _)| digits.bytes().filter(u8::is_ascii_digit).count() <= 6;
+    milliseconds >= 1e9 && cell.split_once(['e', 'E']).is_some_and(is_short)
+}
+
 /// Whether the comma in a number such as `1,234` may part thousands.
 fn could_be_grouped(cell: &str) -> bool {
     cell.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(whole, rest)| {
@@ -130,7 +146,7 @@ fn could_be_grouped(cell: &str) -> bool {
 
 /// Milliseconds since 1970 for a date that starts with its year, or since midnight for a time
 /// alone. Other dates do not say which number is the month.
-fn date(cell: &str) -> Option<f64> {
+pub(crate) fn date(cell: &str) -> Option<f64> {
     if !cell.contains(':') {
         return None;
     }

@@ -1,7 +1,7 @@
 //! Finding a table's header, its separator and its layout.
 
 use crate::Columns;
-use crate::layouts::{Field, LAYOUTS, Layout, Shape};
+use crate::layouts::{Field, LAYOUTS, Layout, SYNONYMS, Shape};
 
 const SEPARATORS: &[u8] = b",;\t| ";
 /// How many rows of titles and notes may stand above a header.
@@ -92,6 +92,7 @@ impl Header {
         offset: usize,
     ) -> Option<Self> {
         let place = |name: &str| names.iter().position(|other| other == name);
+        layout.marks.iter().try_for_each(|mark| place(mark).map(drop))?;
         let mut columns = [None; Field::ALL.len()];
         for (name, field) in &own.0 {
             columns[*field as usize] = place(name);
@@ -105,6 +106,11 @@ impl Header {
             if let Some(field) = plain.filter(|_| !columns.contains(&Some(column))) {
                 columns[field as usize].get_or_insert(column);
             }
+        }
+        // Overlooking these would merge all people, or all sessions.
+        for &(name, field) in SYNONYMS {
+            let free = place(name).filter(|&column| !columns.contains(&Some(column)));
+            columns[field as usize] = columns[field as usize].or(free);
         }
         Some(Self { layout, separator, offset, width: names.len(), names: names.to_vec(), columns })
     }

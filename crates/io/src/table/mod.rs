@@ -1,10 +1,12 @@
 //! The one table reader: it finds the header, and gives cells by what they mean.
 
 mod cells;
+mod decimal;
 mod header;
 
 use std::io::{self, BufRead, BufReader, Read};
 
+pub(crate) use cells::{date, is_rounded};
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use header::{Header, fold, lines, split};
@@ -17,6 +19,8 @@ use crate::{Error, Options, TimeUnit};
 
 const TITLE_ROWS: Repair = Repair::new("title_rows", "rows above a header skipped");
 const REPEATED_HEADERS: Repair = Repair::new("repeated_headers", "repeated header rows skipped");
+
+const TOTALS: Repair = Repair::new("total_rows", "rows of totals skipped");
 
 pub(crate) struct Table<'a> {
     pub source: &'a Source,
@@ -32,6 +36,19 @@ pub(crate) struct Table<'a> {
     lines_above: u64,
     /// Whether a number so far could only be read with a decimal comma.
     decimal_commas: bool,
+}
+
+/// Where a cell is in its row, and what messages call it.
+pub(crate) trait Place: Copy {
+    fn index(self, header: &Header) -> Option<usize>;
+    fn name(self) -> &'static str;
+}
+
+/// A column that is no [`Field`].
+#[derive(Clone, Copy)]
+pub(crate) struct Column {
+    pub index: Option<usize>,
+    pub name: &'static str,
 }
 
 enum Rows<'a> {
@@ -102,12 +119,19 @@ impl<'a> Table<'a> {
             } else if self.row.as_slice() == self.header_row.as_slice() {
                 self.repairs.add(REPEATED_HEADERS, 1);
                 continue;
+            } else if self.is_total() {
+                self.repairs.add(TOTALS, 1);
+                continue;
             } else if self.row.len() != self.header.width {
                 self.check_width()?;
             }
             return Ok(true);
         }
         Ok(false)
+    }
+
+    pub fn separator(&self) -> u8 {
+        self.header.separator
     }
 
     #[inline]
@@ -117,8 +141,21 @@ impl<'a> Table<'a> {
 
     /// The cell as it is in the file; empty if there is no such column.
     #[inline]
-    pub fn bytes(&self, field: Field) -> &[u8] {
-        self.header.column(field).and_then(|column| self.row.get(column)).unwrap_or_default()
+    pub fn bytes(&self, field: impl Place) -> &[u8] {
+        field.index(&self.header).and_then(|column| self.row.get(column)).unwrap_or_default()
+    }
+
+    /// The column with this folded name, for one that only this layout has.
+    pub fn column(&self, name: &'static str, folded: &str) -> Column {
+        Column { index: self.header.names.iter().position(|own| own == folded), name }
+    }
+
+    /// The names of all columns, in lower case and not folded.
+    pub fn titles(&self) -> Vec<String> {
+        self.header_row
+            .iter()
+            .map(|title| String::from_utf8_lossy(title).trim().to_lowercase())
+            .collect()
     }
 
     /// An error at this row.
@@ -156,10 +193,22 @@ impl<'a> Table<'a> {
         read.map_err(|error| Error::reading(&self.source.path, &error))
     }
 
+    /// A spreadsheet's last row: `Total`, and sums under some of the columns.
+    #[inline]
+    fn is_total(&self) -> bool {
+        self.row[0].eq_ignore_ascii_case(b"total") && self.row.iter().any(<[u8]>::is_empty)
+    }
+
     /// A row may lack columns that are not used, or have more that are empty.
     fn check_width(&self) -> Result<(), Error> {
         let (cells, width) = (self.row.len(), self.header.width);
-        if cells <= self.header.last_used() {
+        // A shape that needs no field has columns of its own, which may be any.
+        let needed = if self.layout.shape.needs().is_empty() {
+            self.header.names.iter().rposition(|name| !name.is_empty()).unwrap_or(0)
+        } else {
+            self.header.last_used()
+        };
+        if cells <= needed {
             Err(self.error(format!(
                 "this row has {cells} of {width} cells, so the file is cut short or the row is a \
                  note; complete or remove it"
@@ -172,5 +221,27 @@ impl<'a> Table<'a> {
         } else {
             Ok(())
         }
+    }
+}
+
+impl Place for Field {
+    #[inline]
+    fn index(self, header: &Header) -> Option<usize> {
+        header.column(self)
+    }
+
+    fn name(self) -> &'static str {
+        self.name()
+    }
+}
+
+impl Place for Column {
+    #[inline]
+    fn index(self, _: &Header) -> Option<usize> {
+        self.index
+    }
+
+    fn name(self) -> &'static str {
+        self.name
     }
 }

@@ -85,6 +85,9 @@ fn check(data: &DataSet<Keystroke>, output: &Output) -> Result<Repairs, Error> {
     let count = |holds: fn(&Keystroke) -> bool| {
         data.sessions().flat_map(|(_, s)| &s.units).filter(|k| holds(k)).count()
     };
+    if data.tasks().len() > 1 {
+        return Err(output.error(&"LSIA's layouts have no tasks; the layout plain keeps them"));
+    }
     let foreign = count(|keystroke| keystroke.key.unshifted().virtual_key().is_none());
     if foreign > 0 {
         return Err(output.error(&format!(

@@ -1,5 +1,7 @@
 //! Writing data sets.
 
+mod features;
+mod logins;
 mod lsia;
 mod output;
 mod plain;
@@ -8,7 +10,9 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use features::{Cell, FeatureTable};
 use kinesig_data::Repairs;
+pub use logins::typed_text;
 pub use output::{Access, Output};
 
 use crate::{Data, Error, KeyNames};
@@ -22,6 +26,8 @@ pub enum Target {
     Lsia,
     /// `lsia-binary`: LSIA's binary form.
     LsiaBinary,
+    /// `ul-keystroke`: a folder with UL-Keystroke's `users` and `records`.
+    UlKeystroke,
 }
 
 /// Writes data whole or not at all, readable only by its owner. Returns what the layout could not
@@ -39,8 +45,14 @@ pub fn write(
         }
         (Data::FreeText(data), Target::Lsia) => lsia::folders(data, &output),
         (Data::FreeText(data), Target::LsiaBinary) => lsia::binary(data, &output),
-        (Data::WordResults(_), _) => {
-            Err(Error::new(path, "word results hold no recordings to write"))
+        (Data::FixedText(data), Target::Plain) => {
+            plain::fixed_text(data, names, &output).map(|()| Repairs::default())
+        }
+        (Data::FixedText(data), Target::UlKeystroke) => logins::folder(data, names, &output),
+        (Data::WordResults(_), _) => Err(output.error(&"word results hold no recordings")),
+        _ => {
+            Err(output
+                .error(&format!("that layout cannot hold {} data; choose plain", data.kind())))
         }
     }
 }
@@ -66,10 +78,11 @@ impl FromStr for Target {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         match name.to_lowercase().as_str() {
-            "plain" | "free-text" | "csv" => Ok(Self::Plain),
+            "plain" | "free-text" | "fixed-text" | "csv" => Ok(Self::Plain),
             "lsia" | "lsia-csv" => Ok(Self::Lsia),
             "lsia-binary" | "lsia-bin" => Ok(Self::LsiaBinary),
-            _ => Err("choose plain, lsia or lsia-binary"),
+            "ul-keystroke" => Ok(Self::UlKeystroke),
+            _ => Err("choose plain, lsia, lsia-binary or ul-keystroke"),
         }
     }
 }

@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use crate::Error;
 
+pub(super) type Csv<'a> = csv::Writer<&'a mut dyn Write>;
+
 /// A file or folder to be written whole or not at all: it is made under a hidden name beside its
 /// place, and renamed when it is complete.
 #[derive(Clone, Debug)]
@@ -29,20 +31,16 @@ impl Output {
 
     /// Writes a file, in place of any that is there.
     pub fn file(&self, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
-        let buffered = |file: &File| {
-            let mut writer = BufWriter::with_capacity(1 << 16, file);
-            fill(&mut writer).and_then(|()| writer.flush())
-        };
         let write = || match fs::metadata(&self.path) {
             Ok(there) if there.is_dir() => Err(io::Error::other("it is a folder; name a file")),
             // A device or a pipe cannot be replaced.
             Ok(there) if !there.is_file() => {
-                buffered(&File::options().write(true).open(&self.path)?)
+                buffered(&File::options().write(true).open(&self.path)?, fill)
             }
             _ => {
                 let (place, folder) = self.place()?;
                 let draft = self.builder(0o666).tempfile_in(folder)?;
-                buffered(draft.as_file())?;
+                buffered(draft.as_file(), fill)?;
                 draft.as_file().sync_all()?;
                 draft.persist(place).map(drop).map_err(|error| error.error)
             }
@@ -51,15 +49,8 @@ impl Output {
     }
 
     /// Writes a CSV file.
-    pub fn csv(
-        &self,
-        fill: impl FnOnce(&mut csv::Writer<&mut dyn Write>) -> csv::Result<()>,
-    ) -> Result<(), Error> {
-        self.file(|file| {
-            let mut writer = csv::Writer::from_writer(file);
-            fill(&mut writer)?;
-            writer.flush()
-        })
+    pub fn csv(&self, fill: impl FnOnce(&mut Csv) -> csv::Result<()>) -> Result<(), Error> {
+        self.file(as_csv(fill))
     }
 
     /// Makes a folder, which `fill` gets under its hidden name. A folder that is there must be empty.
@@ -76,6 +67,13 @@ impl Output {
             .into());
         }
         let (place, folder) = self.place().map_err(|error| self.error(&error))?;
+        if fs::canonicalize(".").is_ok_and(|current| current == place) {
+            return Err(Error::new(
+                &self.path,
+                "this is the current folder; name a new one inside it",
+            )
+            .into());
+        }
         let draft = self.builder(0o777).tempdir_in(folder).map_err(|error| self.error(&error))?;
         let filled = fill(draft.path())?;
         let cleared = if is_empty { fs::remove_dir(&place) } else { Ok(()) };
@@ -85,24 +83,30 @@ impl Output {
         Ok(filled)
     }
 
-    /// Writes a CSV file at `path`, inside the folder that [`folder`](Self::folder) is making. A
-    /// file that is there is an error, as when two names differ only in case on Windows.
-    pub fn csv_inside(
+    /// Writes a file at `path`, inside the folder that [`folder`](Self::folder) is making. A file
+    /// that is there is an error, as when two names differ only in case on Windows.
+    pub fn file_inside(
         &self,
         path: &Path,
-        fill: impl FnOnce(&mut csv::Writer<File>) -> csv::Result<()>,
+        fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
         let write = || {
             fs::create_dir_all(path.parent().unwrap_or(path))?;
             let mut options = File::options();
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.mode(0o666));
-            let mut writer =
-                csv::Writer::from_writer(options.write(true).create_new(true).open(path)?);
-            fill(&mut writer)?;
-            writer.flush()
+            buffered(&options.write(true).create_new(true).open(path)?, fill)
         };
         write().map_err(|error| self.error(&error))
+    }
+
+    /// The same for a CSV file.
+    pub fn csv_inside(
+        &self,
+        path: &Path,
+        fill: impl FnOnce(&mut Csv) -> csv::Result<()>,
+    ) -> Result<(), Error> {
+        self.file_inside(path, as_csv(fill))
     }
 
     /// An error that names the output, and not the file inside it, whose name may be a typed word.
@@ -130,5 +134,20 @@ impl Output {
     #[cfg(unix)]
     fn mode(&self, usual: u32) -> u32 {
         if self.access == Access::Owner { usual & 0o700 } else { usual }
+    }
+}
+
+fn buffered(file: &File, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
+    let mut writer = BufWriter::with_capacity(1 << 16, file);
+    fill(&mut writer).and_then(|()| writer.flush())
+}
+
+fn as_csv(
+    fill: impl FnOnce(&mut Csv) -> csv::Result<()>,
+) -> impl FnOnce(&mut dyn Write) -> io::Result<()> {
+    |file| {
+        let mut writer = csv::Writer::from_writer(file);
+        fill(&mut writer)?;
+        writer.flush()
     }
 }

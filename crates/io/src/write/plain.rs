@@ -1,43 +1,133 @@
 //! The plain layouts.
 
-use std::io::Write;
-
 use foldhash::HashMap;
-use kinesig_data::{DataSet, Keystroke};
+use kinesig_data::{DataSet, Entry, Key, Keystroke};
 
+use super::output::Csv;
 use super::{Output, text_cell};
 use crate::{Error, KeyNames};
+
+/// Writes a table whose rows start with the user, the session and any task. `rows` writes those of
+/// one unit, and calls its second argument to start each. Columns marked `false` are left out.
+fn table<U>(
+    data: &DataSet<U>,
+    output: &Output,
+    columns: &[(&str, bool)],
+    mut rows: impl FnMut(&mut Csv, &dyn Fn(&mut Csv) -> csv::Result<()>, &U) -> csv::Result<()>,
+) -> Result<(), Error> {
+    let has_tasks = data.tasks() != [None];
+    output.csv(|csv| {
+        let all = [("user", true), ("session", true), ("task", has_tasks)]
+            .into_iter()
+            .chain(columns.iter().copied());
+        csv.write_record(all.filter(|&(_, present)| present).map(|(name, _)| name))?;
+        for (id, session) in data.sessions() {
+            let task = has_tasks.then(|| session.task.as_deref().unwrap_or_default());
+            let labels: Vec<_> = [&*data.users()[id.user].id, &session.id]
+                .into_iter()
+                .chain(task)
+                .map(text_cell)
+                .collect();
+            let start = |csv: &mut Csv| {
+                labels.iter().try_for_each(|label| csv.write_field(label.as_bytes()))
+            };
+            session.units.iter().try_for_each(|unit| rows(csv, &start, unit))?;
+        }
+        Ok(())
+    })
+}
+
+/// The cells of keystrokes.
+struct Keys<'a> {
+    names: &'a KeyNames,
+    spelt: HashMap<Key, String>,
+    has_gaps: bool,
+}
 
 pub(super) fn free_text(
     data: &DataSet<Keystroke>,
     names: &KeyNames,
     output: &Output,
 ) -> Result<(), Error> {
-    let has_gaps = data.sessions().any(|(_, session)| session.units.iter().any(|k| k.after_gap));
-    let mut spelt = HashMap::default();
-    output.csv(|csv| {
-        csv.write_record(
-            ["user", "session", "key", "press", "release"].iter().chain(has_gaps.then_some(&"gap")),
-        )?;
-        for (id, session) in data.sessions() {
-            let labels = [&data.users()[id.user].id, &session.id].map(|id| text_cell(id));
-            for keystroke in &session.units {
-                labels.iter().try_for_each(|label| csv.write_field(label.as_bytes()))?;
-                let name = spelt
-                    .entry(keystroke.key)
-                    .or_insert_with(|| text_cell(&names.of(keystroke.key)).into_owned());
-                csv.write_field(name)?;
-                number(csv, keystroke.press)?;
-                number(csv, keystroke.release)?;
-                csv.write_record(has_gaps.then_some(if keystroke.after_gap { "1" } else { "0" }))?;
+    let mut keys = Keys::new(names, data.sessions().flat_map(|(_, session)| &session.units));
+    table(data, output, &keys.columns(), |csv, start, keystroke| {
+        start(csv)?;
+        keys.write(csv, keystroke)?;
+        csv.write_record(None::<&str>)
+    })
+}
+
+pub(super) fn fixed_text(
+    data: &DataSet<Entry>,
+    names: &KeyNames,
+    output: &Output,
+) -> Result<(), Error> {
+    let entries = || data.sessions().flat_map(|(_, session)| &session.units);
+    let mut keys = Keys::new(names, entries().flat_map(|entry| &entry.keystrokes));
+    let [phrases, accounts, marks, contacts] = [
+        entries().any(|entry| entry.phrase.is_some()),
+        entries().any(|entry| entry.claimed.is_some()),
+        entries().any(|entry| entry.marked_wrong),
+        entries().any(|entry| !entry.contacts.is_empty()),
+    ];
+    let own = [("entry", true), ("phrase", phrases), ("claimed", accounts), ("correct", marks)];
+    let columns =
+        [&own[..], &keys.columns(), &[("pressure", contacts), ("area", contacts)]].concat();
+    table(data, output, &columns, |csv, start, entry| {
+        let cells = [
+            Some(&*entry.id),
+            entry.phrase.as_deref(),
+            entry.claimed.as_deref(),
+            Some(if entry.marked_wrong { "0" } else { "1" }),
+        ];
+        for (place, keystroke) in entry.keystrokes.iter().enumerate() {
+            start(csv)?;
+            for (cell, _) in cells.iter().zip(own).filter(|(_, (_, present))| *present) {
+                csv.write_field(text_cell(cell.unwrap_or_default()).as_bytes())?;
             }
+            keys.write(csv, keystroke)?;
+            let contact = entry
+                .contacts
+                .get(place)
+                .map_or([f64::NAN; 2], |contact| [contact.pressure, contact.area]);
+            contact.into_iter().filter(|_| contacts).try_for_each(|value| number(csv, value))?;
+            csv.write_record(None::<&str>)?;
         }
         Ok(())
     })
 }
 
+impl<'a> Keys<'a> {
+    fn new<'k>(names: &'a KeyNames, mut all: impl Iterator<Item = &'k Keystroke>) -> Self {
+        Self {
+            names,
+            spelt: HashMap::default(),
+            has_gaps: all.any(|keystroke| keystroke.after_gap),
+        }
+    }
+
+    fn columns(&self) -> [(&'static str, bool); 4] {
+        [("key", true), ("press", true), ("release", true), ("gap", self.has_gaps)]
+    }
+
+    fn write(&mut self, csv: &mut Csv, keystroke: &Keystroke) -> csv::Result<()> {
+        let name = self
+            .spelt
+            .entry(keystroke.key)
+            .or_insert_with(|| text_cell(&self.names.of(keystroke.key)).into_owned());
+        csv.write_field(name)?;
+        number(csv, keystroke.press)?;
+        number(csv, keystroke.release)?;
+        if self.has_gaps {
+            csv.write_field(if keystroke.after_gap { "1" } else { "0" })
+        } else {
+            Ok(())
+        }
+    }
+}
+
 /// Writes a number with all its digits and no exponent, or nothing for one that is unknown.
-fn number(csv: &mut csv::Writer<impl Write>, value: f64) -> csv::Result<()> {
+fn number(csv: &mut Csv, value: f64) -> csv::Result<()> {
     match value as i64 {
         whole if whole as f64 == value => csv.write_field(whole.to_string()),
         _ if value.is_finite() => csv.write_field(value.to_string()),

@@ -1,0 +1,113 @@
+//! What all readers of typing share: intervals, entries, and the check of the time unit.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use kinesig_data::{Entry, Key, Keystroke, Repair, Repairs};
+
+use super::Content;
+use crate::groups::{Group, Item, filled};
+use crate::layouts::Field;
+use crate::{Error, KeyNames, Options};
+
+const UNKNOWN_HOLDS: Repair = Repair::new("unknown_holds", "keystrokes kept without a usable hold");
+const UNKNOWN_FLIGHTS: Repair =
+    Repair::new("unknown_flights", "keystrokes kept without the time since the one before");
+
+/// How far the clock is put forward where the time between two keys is unknown, in milliseconds:
+/// a pause, to any program that does not know of the gap.
+const UNKNOWN_GAP: f64 = 10_000.0;
+
+/// The columns that tell entries apart.
+pub(super) const ENTRY_NAMES: &[Field] = &[Field::Entry, Field::Phrase, Field::Claimed];
+
+/// Keystrokes from each key's hold and the time since the previous press. A negative time is
+/// unknown.
+pub(super) fn from_intervals(rows: impl Iterator<Item = (Key, f64, f64)>) -> Vec<Keystroke> {
+    let known = |time: f64| (0.0..f64::INFINITY).contains(&time).then_some(time);
+    let mut clock = None;
+    let keystroke = |(key, hold, flight)| {
+        let after_gap = clock.is_some() && known(flight).is_none();
+        let press = clock.map_or(0.0, |previous| previous + known(flight).unwrap_or(UNKNOWN_GAP));
+        clock = Some(press);
+        Keystroke { key, press, release: press + known(hold).unwrap_or(f64::NAN), after_gap }
+    };
+    rows.map(keystroke).collect()
+}
+
+pub(super) fn count_unknown(typed: &[Keystroke], repairs: &mut Repairs) {
+    repairs.add(UNKNOWN_HOLDS, typed.iter().filter(|keystroke| keystroke.hold().is_none()).count());
+    repairs
+        .add(UNKNOWN_FLIGHTS, typed.array_windows().filter(|[a, b]| b.since(a).is_none()).count());
+}
+
+/// Fixed text if the items have names, and free text otherwise. `entry` makes an item's keystrokes.
+pub(super) fn content<R>(
+    groups: Vec<Group<Item<R>>>,
+    names: KeyNames,
+    mut entry: impl FnMut(Vec<R>) -> Entry,
+) -> Content {
+    let named = groups.iter().any(|group| group.rows.iter().any(|item| !item.names.is_empty()));
+    let mut named_entry = |Item { names, rows }| {
+        let [id, phrase, claimed] = names.try_into().unwrap_or_default();
+        Entry { id, phrase: filled(phrase), claimed: filled(claimed), ..entry(rows) }
+    };
+    let groups = groups.into_iter().map(|Group { label, rows }| {
+        (label, rows.into_iter().map(&mut named_entry).collect::<Vec<_>>())
+    });
+    if named {
+        Content::Entries(groups.map(|(label, rows)| Group { label, rows }).collect(), names)
+    } else {
+        let whole = |(label, mut only): (_, Vec<Entry>)| Group {
+            label,
+            rows: only.pop().unwrap_or_default().keystrokes,
+        };
+        Content::Typing(groups.map(whole).collect(), names)
+    }
+}
+
+/// People hold keys for 30 to 300 ms, so a user whose typical hold is far from that shows the wrong
+/// unit.
+pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> Result<(), Error> {
+    const ENOUGH: usize = 200;
+    let mut users = BTreeMap::<&str, Vec<f64>>::new();
+    let mut note = |user, typed: &mut dyn Iterator<Item = &Keystroke>| {
+        let holds = users.entry(user).or_default();
+        holds.extend(
+            typed.filter_map(Keystroke::hold).filter(|&hold| hold > 0.0).take(ENOUGH - holds.len()),
+        );
+    };
+    match content {
+        Content::Typing(groups, _) => {
+            groups.iter().for_each(|g| note(&g.label.user, &mut g.rows.iter()))
+        }
+        Content::Entries(groups, _) => {
+            groups.iter().for_each(|g| {
+                note(&g.label.user, &mut g.rows.iter().flat_map(|entry| &entry.keystrokes))
+            });
+        }
+        _ => {}
+    }
+    let several = users.len() > 1;
+    for (user, mut holds) in users.into_iter().filter(|(_, holds)| holds.len() > 1) {
+        holds.sort_by(f64::total_cmp);
+        let remedy = match holds[holds.len() / 2] {
+            ..1.0 if options.time_unit.is_none() => {
+                "the times seem to be seconds; pass --time-unit s"
+            }
+            5e3.. if options.time_unit.is_some() => "check --time-unit",
+            5e6.. => "the times seem to be nanoseconds; pass --time-unit ns",
+            5e3.. => "the times seem to be microseconds; pass --time-unit us",
+            _ => continue,
+        };
+        let (who, typical) = (
+            if several { format!(" by user {user}") } else { String::new() },
+            holds[holds.len() / 2],
+        );
+        return Err(Error::new(
+            path,
+            format!("a typical key would be held for {typical:.2} ms{who}, so {remedy}"),
+        ));
+    }
+    Ok(())
+}
