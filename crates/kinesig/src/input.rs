@@ -32,7 +32,11 @@ impl Input {
         let more = skipped.len().checked_sub(NAMED_FILES).filter(|&more| more > 0);
         let more = more
             .map(|more| format!("skipped {} more files; `inspect --json` lists them", count(more)));
-        repairs.chain(named).chain(more).collect()
+        repairs
+            .chain(named)
+            .chain(more)
+            .chain(crate::inspect::keyboard_notes(&self.reading.data))
+            .collect()
     }
 
     /// Refuses an output path that is, or is among, the files that were read.
@@ -47,7 +51,15 @@ impl From<Data> for Input {
     fn from(data: Data) -> Self {
         let (repairs, skipped, key_names) = Default::default();
         Self {
-            reading: Reading { layout: "memory", data, repairs, files: 0, skipped, key_names },
+            reading: Reading {
+                layout: "memory",
+                data,
+                repairs,
+                files: 0,
+                skipped,
+                key_names,
+                logins: None,
+            },
             path: None,
         }
     }

@@ -3,16 +3,20 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use kinesig_data::{DataSet, Keystroke, Repair, SessionId, Unit};
+use kinesig_data::{DataSet, Entry, Key, Keystroke, Repair, SessionId, Unit};
 use kinesig_io::Data;
+use kinesig_keystroke::clock_step;
 use kinesig_words::{Dropped, Rules};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use crate::{Grid, Input, count};
+use crate::{Grid, Input, PartName, Selection, count};
 
 /// How many users and skipped files are printed; the JSON has them all.
 const PRINTED: usize = 60;
+
+/// A clock step from this many milliseconds up gets a note.
+const COARSE: f64 = 10.0;
 
 /// A description of a data set, with no typed text.
 #[derive(Clone, Debug, Serialize)]
@@ -26,6 +30,10 @@ pub struct Inspection {
     timing: Option<Timing>,
     #[serde(skip_serializing_if = "Option::is_none")]
     words: Option<WordCounts>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    tasks: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    phrases: Vec<PhraseCounts>,
     #[serde(serialize_with = "by_name")]
     repairs: Vec<(Repair, usize)>,
     skipped: Vec<SkippedFile>,
@@ -37,6 +45,20 @@ pub struct Inspection {
 struct Timing {
     median_hold_ms: Option<f64>,
     median_down_down_ms: Option<f64>,
+    clock_step_ms: Option<f64>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct PhraseCounts {
+    #[serde(flatten)]
+    name: PartName,
+    /// Unless each account has a text of its own length.
+    keys: Option<usize>,
+    users: usize,
+    entries: usize,
+    /// How many of those were typed for another's account.
+    impostor_entries: usize,
+    typos: usize,
 }
 
 /// What the word filters kept and dropped.
@@ -74,19 +96,24 @@ pub fn inspect(input: &Input) -> Inspection {
         kind: reading.data.kind(),
         files: reading.files,
         counts: BTreeMap::new(),
-        timing: None,
+        timing: timing(&runs(&reading.data)),
+        tasks: Vec::new(),
+        phrases: Vec::new(),
         words: None,
         repairs: reading.repairs.iter().collect(),
         skipped: reading.skipped.iter().map(skipped).collect(),
-        notes: Vec::new(),
+        notes: keyboard_notes(&reading.data),
         per_user: Vec::new(),
     };
     match &reading.data {
         Data::FreeText(data) => {
             inspection.people(data);
-            inspection.timing =
-                Some(timing(data.sessions().map(|(_, session)| &session.units[..]).collect()));
+
             inspection.words = Some(words(data));
+        }
+        Data::FixedText(data) => {
+            inspection.people(data);
+            inspection.phrases = phrases(data);
         }
         Data::WordResults(results) => inspection.counts.extend([
             ("tested_samples", results.samples.len()),
@@ -114,6 +141,7 @@ impl Inspection {
             ("sessions", data.sessions().count()),
             (U::NAME, data.units()),
         ]);
+        self.tasks = data.tasks().into_iter().flatten().map(Into::into).collect();
         self.notes.extend(copies(data));
         let counts = data.users().iter().map(|u| UserCounts {
             user: u.id.clone(),
@@ -124,12 +152,79 @@ impl Inspection {
     }
 }
 
-fn timing(runs: Vec<&[Keystroke]>) -> Timing {
+/// The stretches of typing in the data.
+fn runs(data: &Data) -> Vec<&[Keystroke]> {
+    match data {
+        Data::FreeText(data) => data.sessions().map(|(_, session)| &session.units[..]).collect(),
+        Data::FixedText(data) => {
+            data.sessions().flat_map(|(_, s)| &s.units).map(|entry| &entry.keystrokes[..]).collect()
+        }
+        Data::WordResults(_) => Vec::new(),
+    }
+}
+
+/// What about the keyboard or its clock makes typing say less.
+pub(crate) fn keyboard_notes(data: &Data) -> Vec<String> {
+    let runs = runs(data);
+    let coarse = clock_step(runs.iter().copied()).filter(|&step| step >= COARSE);
+    let coarse = coarse
+        .map(|step| format!("the clock moves in steps of {step:.0} ms, which blurs the timing"));
+    let nameless = !runs.is_empty()
+        && runs.iter().copied().flatten().all(|keystroke| keystroke.key == Key::UNIDENTIFIED);
+    let nameless = nameless
+        .then(|| "the keys have no identity, so only methods for fixed text can use them".into());
+    coarse.into_iter().chain(nameless).collect()
+}
+
+fn timing(runs: &[&[Keystroke]]) -> Option<Timing> {
     let holds = runs.iter().flat_map(|run| run.iter().filter_map(Keystroke::hold));
     let flights = runs.iter().flat_map(|run| run.array_windows().filter_map(|[a, b]| b.since(a)));
-    Timing {
+    (!runs.is_empty()).then(|| Timing {
         median_hold_ms: median(holds.collect()),
         median_down_down_ms: median(flights.collect()),
+        clock_step_ms: clock_step(runs.iter().copied()).map(|step| (step * 1e3).round() / 1e3),
+    })
+}
+
+fn phrases(data: &DataSet<Entry>) -> Vec<PhraseCounts> {
+    let parts = Selection::default().phrases(data).unwrap_or_default();
+    let counts = parts.into_iter().map(|part| {
+        let entries = || {
+            part.data
+                .sessions()
+                .flat_map(|(id, session)| session.units.iter().map(move |entry| (id, entry)))
+        };
+        let keys = entries().next().map(|(_, entry)| entry.keystrokes.len());
+        let for_another = |(id, entry): &(SessionId, &Entry)| {
+            entry.claimed.iter().any(|account| *account != part.data.users()[id.user].id)
+        };
+        PhraseCounts {
+            keys: keys.filter(|&keys| entries().all(|(_, entry)| entry.keystrokes.len() == keys)),
+            users: part.data.users().len(),
+            entries: part.data.units(),
+            impostor_entries: entries().filter(for_another).count(),
+            typos: part.typos.map_or(0, |typos| typos.left_out),
+            name: part.name.clone(),
+        }
+    });
+    counts.collect()
+}
+
+impl PhraseCounts {
+    fn line(&self) -> String {
+        let keys =
+            self.keys.map_or("a text for each account".into(), |keys| format!("{keys} keys"));
+        let [users, entries, attacks, typos] =
+            [self.users, self.entries, self.impostor_entries, self.typos].map(count);
+        let attacks = if self.impostor_entries > 0 {
+            format!(", {attacks} of them for another's account")
+        } else {
+            String::new()
+        };
+        format!(
+            "{}: {keys}, {users} users, {entries} entries{attacks}, and {typos} with typos",
+            self.name
+        )
     }
 }
 
@@ -178,7 +273,10 @@ impl fmt::Display for Inspection {
                 |time: Option<f64>| time.map(|time| format!("{time} ms")).into_iter().collect();
             section("median hold", ms(timing.median_hold_ms));
             section("median down-down", ms(timing.median_down_down_ms));
+            section("clock step", ms(timing.clock_step_ms));
         }
+        section("tasks", first(self.tasks.iter().cloned()));
+        section("phrases", first(self.phrases.iter().map(PhraseCounts::line)));
         if let Some(WordCounts { kept, dropped }) = self.words {
             let dropped = dropped.iter().filter(|&(_, number)| number > 0);
             let dropped = dropped

@@ -4,8 +4,10 @@
 pub mod cli;
 mod convert;
 mod evaluate;
+mod features;
 mod input;
 mod inspect;
+mod parts;
 mod rates;
 mod registry;
 mod score_files;
@@ -13,12 +15,16 @@ mod simulate;
 mod text;
 
 pub use convert::convert;
-pub use evaluate::{Evaluate, Evaluation, LeftOut, Protocol, Words, evaluate};
+pub use evaluate::{
+    Accuracy, Confusion, Evaluate, Evaluation, Evaluations, LeftOut, Protocol, Words, evaluate,
+};
+pub use features::{Comparison, Extract, Extracted, FeatureSet, features};
 pub use input::Input;
 pub use inspect::{Inspection, WordCounts, inspect};
-pub use rates::{Measure, Rates};
+pub use parts::{PartName, Selection};
+pub use rates::Measure;
 pub use registry::{MethodSettings, Methods};
-pub use score_files::metrics;
+pub use score_files::{Rates, metrics};
 pub use simulate::{Simulate, Simulation, simulate};
 pub use text::{Grid, count, percent};
 pub use {

@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use kinesig_data::natural_order;
 use kinesig_io::{Access, Output};
 use kinesig_metrics::{EerRule, Interval, Roc, Settings, Summary, Trials, normal_deviate};
-use serde::Serialize;
 
 use crate::{Error, Grid, count, percent};
 
@@ -22,21 +21,12 @@ pub struct Measure {
     pub curve: Option<PathBuf>,
 }
 
-/// Error rates.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Rates {
-    /// The figures.
-    #[serde(flatten)]
-    pub summary: Summary,
-    /// Whether the people are simulated.
-    pub simulated: bool,
-    /// What to keep in mind when reading the figures.
-    pub notes: Vec<String>,
-}
+/// Error rates as people read them.
+pub(crate) struct Table<'a>(pub &'a Summary);
 
 impl Measure {
     /// Measures trials whose scores are, if `distance` is set, already negated.
-    pub(crate) fn rates(&self, trials: &Trials) -> Result<Rates, Error> {
+    pub(crate) fn summary(&self, trials: &Trials) -> Result<Summary, Error> {
         let signed = |threshold: f64| if self.distance { 0.0 - threshold } else { threshold };
         let settings =
             Settings { threshold: self.settings.threshold.map(signed), ..self.settings.clone() };
@@ -57,17 +47,15 @@ impl Measure {
                 })
             })?;
         }
-        let simulated = crate::simulate::are_simulated(trials.names());
-        Ok(Rates { summary, simulated, notes: Vec::new() })
+        Ok(summary)
     }
 }
 
-impl fmt::Display for Rates {
+impl fmt::Display for Table<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { summary, simulated, .. } = self;
+        let Self(summary) = self;
         let (genuine, impostor) = (count(summary.genuine_trials), count(summary.impostor_trials));
-        let whose = if *simulated { ", of simulated people" } else { "" };
-        writeln!(formatter, "{genuine} genuine and {impostor} impostor trials{whose}\n")?;
+        writeln!(formatter, "{genuine} genuine and {impostor} impostor trials\n")?;
 
         let mut grid = Grid::default();
         if summary.eer_interval.is_some() {

@@ -1,5 +1,8 @@
-use kinesig_data::Keystroke;
+use kinesig_data::{Entry, Keystroke};
 use kinesig_ensemble::WordEnsemble;
+use kinesig_keystroke::Features;
+use kinesig_methods::Forests;
+use kinesig_methods::fixed_text::{Distance, EntryVectors, Metric};
 use kinesig_methods::free_text::{FiniteContext, GunettiPicardi, Itad, Mixed};
 use kinesig_verify::{AnyMethod, Registry};
 
@@ -10,6 +13,8 @@ pub(crate) const WORD_ENSEMBLE: &str = "word-ensemble";
 pub struct Methods {
     /// For free text.
     pub free_text: Registry<Keystroke, MethodSettings>,
+    /// For fixed text.
+    pub fixed_text: Registry<Entry, MethodSettings>,
 }
 
 /// The settings that some methods have.
@@ -20,6 +25,8 @@ pub struct MethodSettings {
     /// The enrolled keystrokes from which `mixed` uses the word ensemble: 50,000 by default, the
     /// amount that the paper says it needs.
     pub switch_at: usize,
+    /// The features of the fixed-text methods.
+    pub features: Features,
 }
 
 impl Default for Methods {
@@ -33,12 +40,28 @@ impl Default for Methods {
                     AnyMethod::new(Mixed { scarce: FiniteContext, plentiful: ensemble, switch_at })
                 })
                 .with("gunetti-picardi", |_| AnyMethod::new(GunettiPicardi)),
+            fixed_text: Registry::<_, MethodSettings>::default()
+                .with("scaled-manhattan", distance(Metric::ScaledManhattan))
+                .with("scaled-euclidean", distance(Metric::ScaledEuclidean))
+                .with("manhattan", distance(Metric::Manhattan))
+                .with("euclidean", distance(Metric::Euclidean))
+                .with("mahalanobis", distance(Metric::Mahalanobis))
+                .with("nearest-neighbour", distance(Metric::NearestNeighbour))
+                .with("outlier-count", distance(Metric::OutlierCount))
+                .with("forest", |settings| AnyMethod::new(Forests(EntryVectors(settings.features))))
+                .with_identifier("forest", |settings| {
+                    Box::new(Forests(EntryVectors(settings.features)))
+                }),
         }
     }
 }
 
 impl Default for MethodSettings {
     fn default() -> Self {
-        Self { ensemble: WordEnsemble::default(), switch_at: 50_000 }
+        Self { ensemble: WordEnsemble::default(), switch_at: 50_000, features: Features::default() }
     }
+}
+
+fn distance(metric: Metric) -> impl Fn(&MethodSettings) -> AnyMethod<Entry> {
+    move |settings| AnyMethod::new(Distance { metric, features: settings.features })
 }

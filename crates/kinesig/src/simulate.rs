@@ -2,7 +2,7 @@ use std::path::Path;
 
 use kinesig_data::Seed;
 use kinesig_io::{Data, Target};
-use kinesig_sim::FreeText;
+use kinesig_sim::{FixedText, FreeText};
 
 use crate::{Error, require};
 
@@ -34,6 +34,10 @@ pub enum Simulation {
     FreeText,
     /// Free text with the shape of LSIA, whose sizes are fixed.
     LsiaSized,
+    /// One phrase that everyone types.
+    FixedText,
+    /// A password for each person, which others type too. UL-Keystroke's layout implies this.
+    Logins,
 }
 
 impl Simulate {
@@ -57,6 +61,12 @@ impl Simulate {
                 let FreeText { users, sessions, keys, .. } = FreeText::default();
                 let [users, sessions, keys] = self.sizes([users, sessions, keys], 1)?;
                 Data::FreeText(FreeText { users, sessions, keys, seed }.simulate())
+            }
+            Simulation::FixedText | Simulation::Logins => {
+                let FixedText { users, sessions, entries, .. } = FixedText::default();
+                let [users, sessions, entries] = self.sizes([users, sessions, entries], 40)?;
+                let logins = self.kind == Simulation::Logins || self.to == Target::UlKeystroke;
+                Data::FixedText(FixedText { users, sessions, entries, logins, seed }.simulate())
             }
             Simulation::LsiaSized => {
                 let unsized_ = self.users.or(self.sessions).or(self.length).is_none();

@@ -8,11 +8,15 @@ use clap::{Args, Parser, Subcommand, ValueEnum};
 use kinesig_data::Seed;
 use kinesig_ensemble::{Learner, Votes, WordEnsemble};
 use kinesig_eval::{Paper, Unseen, Window};
-use kinesig_io::{Columns, Encoding, Options, Target, TimeUnit};
+use kinesig_io::{Columns, Data, Encoding, LoginField, Options, Target, TimeUnit};
+use kinesig_keystroke::Features;
 use kinesig_metrics::{EerRule, Settings};
 use kinesig_words::Rules;
 
-use crate::{Evaluate, Measure, MethodSettings, Methods, Protocol, Simulate, Simulation};
+use crate::{
+    Error, Evaluate, FeatureSet, Input, Measure, MethodSettings, Methods, Protocol, Selection,
+    Simulate, Simulation, require,
+};
 
 /// Tell people apart by how they type, swipe and move.
 #[derive(Parser)]
@@ -44,12 +48,34 @@ pub(super) enum Command {
     /// Write the data in another layout
     #[command(after_help = "Example:\n  kinesig convert KM.bin --to plain --out km.csv")]
     Convert {
-        /// plain, lsia or lsia-binary
+        /// plain, lsia, lsia-binary or ul-keystroke
         #[arg(long, value_name = "LAYOUT")]
         to: Target,
         /// The file or new folder to write, readable only by you
         #[arg(long, value_name = "PATH")]
         out: PathBuf,
+        #[command(flatten)]
+        data: DataArgs,
+    },
+    /// Write a table of features
+    #[command(
+        after_help = "Example:\n  kinesig features logins.csv --set timing --out features.csv"
+    )]
+    Features {
+        /// The set of features [default: timing]
+        #[arg(long, value_name = "NAME", value_parser = one_of(FeatureSet::NAMES))]
+        set: Option<FeatureSet>,
+        /// The file to write [default: standard output]
+        #[arg(long, value_name = "PATH")]
+        out: Option<PathBuf>,
+        /// Write JSON, as for a PATH that ends in .json, instead of CSV
+        #[arg(long)]
+        json: bool,
+        /// Include what was typed, passwords too
+        #[arg(long)]
+        with_text: bool,
+        #[command(flatten)]
+        part: PartArgs,
         #[command(flatten)]
         data: DataArgs,
     },
@@ -118,6 +144,25 @@ pub(super) struct ReadingArgs {
     /// Which corpus of the Mendeley zip to read; naming several merges them
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     corpus: Vec<String>,
+    /// Which field of UL-Keystroke's logins to read
+    #[arg(long, value_name = "NAME", default_value = "password", value_parser = one_of(&[
+        (LoginField::Password, "password"), (LoginField::UserName, "username"), (LoginField::Both, "both"),
+    ]))]
+    field: LoginField,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Parts")]
+pub(super) struct PartArgs {
+    /// Only this task [default: each, apart]
+    #[arg(long, value_name = "NAME")]
+    task: Option<String>,
+    /// Only the phrase with this number [default: each, apart]
+    #[arg(long, value_name = "N")]
+    phrase: Option<String>,
+    /// Use entries with typos where they can be aligned to their phrase
+    #[arg(long)]
+    align: bool,
 }
 
 #[derive(Args)]
@@ -149,11 +194,14 @@ pub(super) struct EvaluateArgs {
     /// Who enrols and who attacks [default: unseen]
     #[arg(long, value_name = "NAME", value_parser = one_of(Protocol::NAMES))]
     protocol: Option<Protocol>,
+    /// The features of fixed text: holds, latencies, both or all; or a list such as hold,up-down
+    #[arg(long, value_name = "LIST", default_value = "both")]
+    features: Features,
     /// Write one trial a row to this CSV file
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
 
-    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes]
+    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes or 1 entry]
     #[arg(long, value_name = "N", value_parser = window, help_heading = "Protocol unseen")]
     window: Option<Window>,
     /// Probe with this share of the last session, for users who have only one
@@ -192,6 +240,8 @@ pub(super) struct EvaluateArgs {
     switch_at: usize,
 
     #[command(flatten)]
+    part: PartArgs,
+    #[command(flatten)]
     rates: RateArgs,
 }
 
@@ -205,20 +255,24 @@ pub(super) struct SimulateArgs {
     /// How many sessions each has [default: 4]
     #[arg(long, value_name = "N")]
     sessions: Option<usize>,
-    /// The mean length of a session [default: 2000 keys]
-    #[arg(long, value_name = "N", visible_alias = "keys")]
+    /// The length of a session [default: 2000 keys or 25 entries]
+    #[arg(long, value_name = "N", visible_aliases = ["keys", "entries"])]
     length: Option<usize>,
     /// Free text of LSIA's shape: 136 users, 13,597 samples of about 350 keys
     #[arg(long)]
     lsia_sized: bool,
-    /// plain, lsia or lsia-binary
-    #[arg(long, value_name = "LAYOUT", default_value = "plain")]
+    /// Fixed text in which each person has a password that others type too
+    #[arg(long)]
+    logins: bool,
+    /// plain, lsia, lsia-binary or ul-keystroke
+    #[arg(long, value_name = "LAYOUT", default_value = "plain", visible_alias = "layout")]
     to: Target,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Kind {
     FreeText,
+    FixedText,
 }
 
 impl ReadingArgs {
@@ -228,7 +282,15 @@ impl ReadingArgs {
             time_unit: self.time_unit,
             encoding: self.encoding,
             corpora: self.corpus.clone(),
+            field: self.field,
+            with_text: false,
         }
+    }
+}
+
+impl PartArgs {
+    pub fn selection(self) -> Selection {
+        Selection { task: self.task, phrase: self.phrase, align: self.align }
     }
 }
 
@@ -263,7 +325,8 @@ impl EvaluateArgs {
         Evaluate {
             method: self.method,
             methods: Methods::default(),
-            settings: MethodSettings { ensemble, switch_at },
+            settings: MethodSettings { ensemble, switch_at, features: self.features },
+            selection: self.part.selection(),
             protocol: self.protocol,
             unseen: Unseen { window, probe_sessions, hold_out, splits },
             paper: Paper { training_units: self.training_keys },
@@ -282,17 +345,43 @@ impl SimulateArgs {
         let kind = match self.kind {
             Kind::FreeText if self.lsia_sized => Simulation::LsiaSized,
             Kind::FreeText => Simulation::FreeText,
+            Kind::FixedText if self.logins => Simulation::Logins,
+            Kind::FixedText => Simulation::FixedText,
         };
         Simulate { kind, users, sessions, length, seed, to }
     }
 }
 
-fn method_help() -> String {
-    let Methods { free_text } = Methods::default();
-    format!(
-        "The first of each kind is the default. Free text: {}",
-        Vec::from_iter(free_text.names()).join(", ")
+/// Refuses flags that the built-in method would ignore.
+pub(super) fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Error> {
+    let (own, usual) = (request.settings, MethodSettings::default());
+    let (method, data) = (request.method.as_deref().unwrap_or_default(), &input.reading.data);
+    let has_words = ["word-ensemble", "mixed"].contains(&method)
+        || request.cross_validate
+        || request.export_words.is_some()
+        || matches!(data, Data::WordResults(_));
+    require(
+        has_words || own.ensemble == usual.ensemble,
+        "--learner, --votes and --pause-window go with --method word-ensemble or mixed",
+    )?;
+    require(
+        method == "mixed" || own.switch_at == usual.switch_at,
+        "--switch-at goes with --method mixed",
+    )?;
+    require(
+        matches!(data, Data::FixedText(_)) || own.features == usual.features,
+        "--features goes with fixed text",
     )
+}
+
+fn method_help() -> String {
+    let Methods { free_text, fixed_text } = Methods::default();
+    let kinds = [
+        ("Free text", Vec::from_iter(free_text.names())),
+        ("Fixed text", Vec::from_iter(fixed_text.names())),
+    ];
+    let kinds = kinds.map(|(kind, names)| format!("\n{kind}: {}", names.join(", ")));
+    format!("The method; the first of each kind is the default{}", kinds.concat())
 }
 
 fn one_of<T: Copy + Send + Sync + 'static>(

@@ -10,11 +10,12 @@ use std::io::{self, Write};
 use args::{Cli, Command, DataArgs};
 use clap::Parser;
 use kinesig_data::Seed;
+use kinesig_io::Options;
 pub use progress::Bar;
 use serde::Serialize;
 
 use crate::text::printable;
-use crate::{Error, Input, count};
+use crate::{Error, Extract, Input, count};
 
 const DONE: u8 = 0;
 const BAD_INPUT: u8 = 2;
@@ -44,16 +45,28 @@ fn execute(cli: Cli) -> Result<u8, Error> {
             show(&crate::inspect(&Input::read(&data.path, &data.reading.options())?), json)?
         }
         Command::Convert { data, to, out } => {
-            let inexact = crate::convert(&read(&data)?, to, &out)?;
+            let inexact = crate::convert(&read(&data, false)?, to, &out)?;
             inexact
                 .iter()
                 .for_each(|(repair, n)| note(&format!("{} {}", count(n), repair.description)));
         }
         Command::Evaluate { data, evaluate, json } => {
-            let evaluation =
-                crate::evaluate(&read(&data)?, &evaluate.request(seed), &Bar::default())?;
-            evaluation.rates.notes.iter().for_each(|line| note(line));
-            show(&evaluation, json)?;
+            let (input, request) = (read(&data, false)?, evaluate.request(seed));
+            args::check_settings(&request, &input)?;
+            let evaluations = crate::evaluate(&input, &request, &Bar::default())?;
+            let own_notes = evaluations.parts.iter().flat_map(|part| &part.notes);
+            evaluations.notes.iter().chain(own_notes).for_each(|line| note(line));
+            show(&evaluations, json)?;
+        }
+        Command::Features { data, set, out, json, with_text, part } => {
+            let input = read(&data, with_text)?;
+            let extracted =
+                crate::features(&input, &Extract { set, selection: part.selection(), with_text })?;
+            extracted.notes.iter().for_each(|line| note(line));
+            match out {
+                Some(path) => extracted.save(&path, json)?,
+                None => print(|out| extracted.write(out, json))?,
+            }
         }
         Command::Metrics { scores, distance, reading, rates, json } => {
             let rates =
@@ -69,8 +82,8 @@ fn execute(cli: Cli) -> Result<u8, Error> {
     Ok(DONE)
 }
 
-fn read(data: &DataArgs) -> Result<Input, Error> {
-    let input = Input::read(&data.path, &data.reading.options())?;
+fn read(data: &DataArgs, with_text: bool) -> Result<Input, Error> {
+    let input = Input::read(&data.path, &Options { with_text, ..data.reading.options() })?;
     input.notes().iter().for_each(|line| note(line));
     Ok(input)
 }

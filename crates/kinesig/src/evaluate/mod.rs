@@ -1,21 +1,25 @@
 //! Running a method under a protocol.
 
+mod accuracy;
 mod export;
 mod result;
+mod run;
 mod word_results;
 mod words;
 
 use std::path::PathBuf;
-use std::str::FromStr;
 
-use kinesig_data::{DataSet, Keystroke, Seed, Unit};
-use kinesig_eval::{Outcome, Paper, Unseen, Window};
+pub use accuracy::{Accuracy, Confusion};
+use kinesig_data::{Key, Keystroke, Seed, Unit};
+use kinesig_eval::{EvalError, Outcome, Paper, Unseen};
 use kinesig_io::Data;
-use kinesig_verify::{Progress, Registry};
-pub use result::{Evaluation, LeftOut, Words};
+use kinesig_verify::Progress;
+pub use result::{Evaluation, Evaluations, LeftOut, Words};
+use run::Run;
 
+use crate::parts::Part;
 use crate::registry::WORD_ENSEMBLE;
-use crate::{Error, Input, Measure, MethodSettings, Methods, count, require, score_files};
+use crate::{Error, Input, Measure, MethodSettings, Methods, Selection, require, score_files};
 
 /// What to evaluate. The default is the best method for the data, under `unseen`.
 #[derive(Clone, Default)]
@@ -26,9 +30,11 @@ pub struct Evaluate {
     pub methods: Methods,
     /// The method's settings.
     pub settings: MethodSettings,
+    /// The part of the data. Each task and phrase in it is evaluated apart.
+    pub selection: Selection,
     /// The protocol.
     pub protocol: Option<Protocol>,
-    /// How `unseen` cuts the data.
+    /// How `unseen` cuts the data. Its window is also that of identification.
     pub unseen: Unseen,
     /// How much `paper` enrols on.
     pub paper: Paper,
@@ -45,14 +51,22 @@ pub struct Evaluate {
     pub export_words: Option<PathBuf>,
 }
 
-/// Who enrols, who attacks, and which trials count.
+/// Who enrols, who attacks, and which trials count. `kinesig_eval` describes each.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Protocol {
-    /// See [`Unseen`].
+    /// Later data, and attackers that no model has seen.
     Unseen,
-    /// See [`Paper`].
+    /// The word-ensemble paper's.
     Paper,
+    /// The CMU benchmark's.
+    KillourhyMaxion,
+    /// The same, with half of the users as background.
+    KillourhyMaxionBackground,
+    /// Identification, trained on one session.
+    OneSession,
+    /// Identification, trained on all sessions but one.
+    LeaveSessionOut,
 }
 
 /// Evaluates a method on the data; or, for word results, recomputes the rates from their verdicts.
@@ -60,137 +74,126 @@ pub fn evaluate(
     input: &Input,
     request: &Evaluate,
     progress: &dyn Progress,
-) -> Result<Evaluation, Error> {
-    request.measure.settings.check()?;
-    let outputs = [&request.scores, &request.measure.curve];
-    outputs.into_iter().flatten().try_for_each(|out| input.protect(out))?;
-    require(
-        request.scores.is_none() || outputs[0] != outputs[1],
-        "the scores and the curve need a file each",
-    )?;
+) -> Result<Evaluations, Error> {
+    request.check(input)?;
+    let Evaluate { selection, methods, .. } = request;
     match &input.reading.data {
-        Data::FreeText(data) => free_text(data, request, progress),
-        Data::WordResults(results) => word_results::evaluate(results, request),
+        Data::FreeText(data) => each(&selection.tasks(data)?, request, progress, free_text),
+        Data::FixedText(data) => each(&selection.phrases(data)?, request, progress, |run| {
+            let entries = run.part.data.sessions().flat_map(|(_, session)| &session.units);
+            let mut entries =
+                entries.filter(|entry| entry.claimed.is_some()).map(|entry| entry.spelling());
+            require(
+                run.protocol == Protocol::Unseen
+                    || entries.next().is_none_or(|first| entries.all(|other| other == first)),
+                "this protocol needs everyone to type one phrase, but each account has its own; use unseen",
+            )?;
+            run.any(&methods.fixed_text)
+        }),
+        Data::WordResults(results) => {
+            Ok(Evaluations::from(word_results::evaluate(results, request)?))
+        }
     }
 }
 
-fn free_text(
-    data: &DataSet<Keystroke>,
+fn free_text(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
+    let mut keys = run
+        .part
+        .data
+        .sessions()
+        .flat_map(|(_, session)| &session.units)
+        .map(|keystroke| keystroke.key);
+    require(
+        keys.any(|key| key != Key::UNIDENTIFIED),
+        "the keys have no identity (all are 229 or Unidentified, as from Android keyboards), and \
+         methods for free text need it",
+    )?;
+    let method =
+        run.request.method.as_deref().or(run.request.wants_words().then_some(WORD_ENSEMBLE));
+    if (method, run.protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper) {
+        words::evaluate(run)
+    } else {
+        run.any(&run.request.methods.free_text)
+    }
+}
+
+/// Evaluates each part. One that has too little data gets a note, unless all have.
+fn each<U: Unit>(
+    parts: &[Part<U>],
     request: &Evaluate,
     progress: &dyn Progress,
-) -> Result<Evaluation, Error> {
-    let wants_words = request.cross_validate || request.export_words.is_some();
-    let method = request.method.as_deref().or(wants_words.then_some(WORD_ENSEMBLE));
-    let protocol =
-        request.protocol.or(wants_words.then_some(Protocol::Paper)).unwrap_or(Protocol::Unseen);
-    let run = Run { data, request, protocol, progress };
-    if (method, protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper) {
-        return words::evaluate(&run);
-    }
+    evaluate: impl Fn(&Run<U>) -> Result<(Evaluation, Outcome), Error>,
+) -> Result<Evaluations, Error> {
+    let one_output = request.measure.curve.is_some() || request.export_words.is_some();
     require(
-        !wants_words,
-        "--export-words and --cross-validate go with --method word-ensemble --protocol paper",
+        parts.len() == 1 || !one_output,
+        "--curve and --export-words need one part; choose it with --phrase or --task",
     )?;
-    run.verification(&request.methods.free_text)
-}
-
-/// One evaluation of one data set.
-struct Run<'a, U> {
-    data: &'a DataSet<U>,
-    request: &'a Evaluate,
-    protocol: Protocol,
-    progress: &'a dyn Progress,
-}
-
-impl<U: Unit> Run<'_, U> {
-    fn verification(&self, registry: &Registry<U, MethodSettings>) -> Result<Evaluation, Error> {
-        let Self { data, request, progress, .. } = *self;
-        self.check()?;
-        let name = request.method.as_deref().or(registry.names().next()).unwrap_or_default();
-        let method = registry.make(name, &request.settings)?;
-        let outcome = match self.protocol {
-            Protocol::Unseen => request.unseen.run(&method, data, request.seed, progress)?,
-            Protocol::Paper => request.paper.run(&method, data, request.seed, progress)?,
-        };
-        self.finish(name, &outcome)
+    let protocol = request
+        .protocol
+        .or(request.wants_words().then_some(Protocol::Paper))
+        .unwrap_or(Protocol::Unseen);
+    let (mut all, mut outcomes, mut first_error) = (Evaluations::default(), Vec::new(), None);
+    for part in parts {
+        match evaluate(&Run { part, request, protocol, progress }) {
+            Ok((evaluation, outcome)) => {
+                all.parts.push(evaluation);
+                outcomes.extend(request.scores.is_some().then_some((part, outcome)));
+            }
+            Err(Error::Eval(error @ EvalError::TooLittleData(_))) => {
+                all.notes.push(format!("{} is left out: {error}", part.name));
+                first_error.get_or_insert(error);
+            }
+            Err(error) => return Err(error),
+        }
     }
-
-    /// Refuses settings that the protocol would ignore.
-    fn check(&self) -> Result<(), Error> {
-        let Evaluate { unseen, paper, .. } = self.request;
-        let whole =
-            Unseen { window: unseen.window.filter(|&window| window != Window::All), ..*unseen };
+    if let Some(error) = first_error.filter(|_| all.parts.is_empty()) {
+        let alone = parts.len() > 1 && parts.iter().all(|part| part.data.users().len() == 1);
         require(
-            self.protocol == Protocol::Unseen || whole == Unseen::default(),
-            "--window, --hold-out, --probe-sessions and --splits go with the protocol unseen; \
-             this one has its own probes",
+            !alone,
+            "no two users typed the same phrase, so there are no impostors; entries typed for another's account need a `claimed` column",
         )?;
-        require(
-            self.protocol == Protocol::Paper || *paper == Paper::default(),
-            "--training-keys goes with --protocol paper",
-        )
+        return Err(error.into());
+    }
+    request.scores.iter().try_for_each(|path| score_files::write(&outcomes, path))?;
+    Ok(all)
+}
+
+impl Evaluate {
+    fn wants_words(&self) -> bool {
+        self.cross_validate || self.export_words.is_some()
     }
 
-    fn finish(&self, method: &str, outcome: &Outcome) -> Result<Evaluation, Error> {
-        let Self { data, request, protocol, .. } = *self;
-        if let Some(path) = &request.scores {
-            score_files::write(outcome, data, path)?;
-        }
-        let left_out = outcome.left_out.iter();
-        let left_out = left_out.map(|(&user, reason)| LeftOut {
-            user: data.users()[user].id.clone(),
-            reason: reason.clone(),
-        });
-        let window = request.unseen.window.unwrap_or(Window::Units(U::WINDOW));
-        let mut evaluation = Evaluation {
-            window: if let (Protocol::Unseen, Window::Units(units)) = (protocol, window) {
-                Some(units)
-            } else {
-                None
-            },
-            unit: U::NAME,
-            same_session: request.unseen.hold_out.is_some(),
-            users: data.users().len() - outcome.left_out.len(),
-            left_out: left_out.collect(),
-            trials_without_evidence: outcome
-                .probes
-                .iter()
-                .filter(|(_, evidence)| *evidence == 0)
-                .count(),
-            ..Evaluation::new(
-                method,
-                protocol,
-                request.seed,
-                request.measure.rates(&outcome.trials)?,
-            )
-        };
-        let notes = &mut evaluation.rates.notes;
-        notes.extend(crate::inspect::copies(data));
-        notes.extend(LeftOut::notes(&evaluation.left_out));
-        if evaluation.trials_without_evidence > 0 {
-            let trials = count(evaluation.trials_without_evidence);
-            notes.push(format!("{trials} trials had no evidence, and got the neutral score"));
-        }
-        Ok(evaluation)
+    fn check(&self, input: &Input) -> Result<(), Error> {
+        self.measure.settings.check()?;
+        let outputs = [&self.scores, &self.measure.curve];
+        outputs.into_iter().flatten().try_for_each(|out| input.protect(out))?;
+        require(
+            self.scores.is_none() || outputs[0] != outputs[1],
+            "the scores and the curve need a file each",
+        )?;
+        let in_export =
+            |out: &PathBuf| self.export_words.iter().any(|folder| out.starts_with(folder));
+        require(
+            !outputs.into_iter().flatten().any(in_export),
+            "write the scores and the curve outside the folder of --export-words",
+        )
     }
 }
 
 impl Protocol {
     /// Every protocol, with its name.
-    pub const NAMES: &[(Self, &str)] = &[(Self::Unseen, "unseen"), (Self::Paper, "paper")];
+    pub const NAMES: &[(Self, &str)] = &[
+        (Self::Unseen, "unseen"),
+        (Self::Paper, "paper"),
+        (Self::KillourhyMaxion, "killourhy-maxion"),
+        (Self::KillourhyMaxionBackground, "killourhy-maxion-background"),
+        (Self::OneSession, "one-session"),
+        (Self::LeaveSessionOut, "leave-session-out"),
+    ];
 
     /// Its name on the command line.
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].1
-    }
-}
-
-impl FromStr for Protocol {
-    type Err = String;
-
-    fn from_str(name: &str) -> Result<Self, String> {
-        let found = Self::NAMES.iter().find(|(_, own)| *own == name).map(|&(protocol, _)| protocol);
-        let names = || Vec::from_iter(Self::NAMES.iter().map(|&(_, name)| name)).join(", ");
-        found.ok_or_else(|| format!("choose from {}", names()))
     }
 }

@@ -3,37 +3,62 @@ use std::fmt;
 
 use kinesig_data::Seed;
 use kinesig_ensemble::Verdict;
-use serde::Serialize;
+use kinesig_metrics::Summary;
+use serde::{Serialize, Serializer};
 
-use crate::{Protocol, Rates, WordCounts, count, percent};
+use crate::rates::Table;
+use crate::{Accuracy, PartName, Protocol, WordCounts, count, percent};
 
-/// What [`evaluate`](crate::evaluate) found.
+/// What [`evaluate`](crate::evaluate) found, for each task and phrase. It serialises as its part if
+/// it has one, and otherwise as `{"parts": [...]}`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Evaluations {
+    /// At least one.
+    pub parts: Vec<Evaluation>,
+    /// Which parts had too little data.
+    pub notes: Vec<String>,
+}
+
+/// The result for one task and phrase.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Evaluation {
     /// The method's name.
     pub method: String,
     /// The protocol's name.
     pub protocol: &'static str,
+    /// Which part of the data it is about.
+    #[serde(flatten)]
+    pub part: PartName,
     /// The length of a probe, unless it is a whole session.
     pub window: Option<usize>,
     /// What that length counts.
     pub unit: &'static str,
     /// Whether probes are from the same session as enrolment.
     pub same_session: bool,
+    /// Whether the people are simulated.
+    pub simulated: bool,
     /// The seed.
     pub seed: u64,
     /// How many users were evaluated.
     pub users: usize,
     /// Those who were not.
     pub left_out: Vec<LeftOut>,
+    /// For fixed text, how many entries were left out for their typos.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub entries_left_out: Option<usize>,
     /// How many trials got the neutral score for lack of evidence.
     pub trials_without_evidence: usize,
     /// The word ensemble's verdicts, under `paper`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Words>,
-    /// The error rates.
+    /// What to keep in mind when reading the figures.
+    pub notes: Vec<String>,
+    /// The error rates, under a protocol of verification.
     #[serde(flatten)]
-    pub rates: Rates,
+    pub rates: Option<Summary>,
+    /// The accuracy, under one of identification.
+    #[serde(flatten)]
+    pub identification: Option<Accuracy>,
 }
 
 /// A user with too little data.
@@ -66,7 +91,7 @@ pub struct Words {
 }
 
 impl Evaluation {
-    pub(super) fn new(method: &str, protocol: Protocol, seed: Seed, rates: Rates) -> Self {
+    pub(super) fn new(method: &str, protocol: Protocol, seed: Seed) -> Self {
         Self {
             method: method.into(),
             protocol: protocol.name(),
@@ -74,11 +99,16 @@ impl Evaluation {
             unit: "keystrokes",
             same_session: false,
             seed: seed.value(),
-            users: rates.summary.per_user.len(),
+            part: PartName::default(),
+            simulated: false,
+            users: 0,
+            entries_left_out: None,
             left_out: Vec::new(),
             trials_without_evidence: 0,
             words: None,
-            rates,
+            notes: Vec::new(),
+            rates: None,
+            identification: None,
         }
     }
 }
@@ -120,8 +150,13 @@ impl Words {
 impl fmt::Display for Evaluation {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { method, protocol, unit, .. } = self;
-        write!(formatter, "{method} under the protocol {protocol}: {} users", count(self.users))?;
-        if let Some(window) = self.window {
+        let (users, kind) =
+            (count(self.users), if self.simulated { "simulated users" } else { "users" });
+        write!(formatter, "{method} under the protocol {protocol}: {users} {kind}")?;
+        if self.part != PartName::default() {
+            write!(formatter, ", {}", self.part)?;
+        }
+        if let Some(window) = self.window.filter(|&window| window > 1) {
             write!(formatter, ", {} {unit} a probe", count(window))?;
         }
         writeln!(formatter, "{}", if self.same_session { ", same-session" } else { "" })?;
@@ -138,6 +173,29 @@ impl fmt::Display for Evaluation {
                 )?;
             }
         }
-        write!(formatter, "{}", self.rates)
+        self.rates.iter().try_for_each(|rates| write!(formatter, "{}", Table(rates)))?;
+        self.identification.iter().try_for_each(|accuracy| write!(formatter, "{accuracy}"))
+    }
+}
+
+impl From<Evaluation> for Evaluations {
+    fn from(only: Evaluation) -> Self {
+        Self { parts: vec![only], notes: Vec::new() }
+    }
+}
+
+impl Serialize for Evaluations {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match &self.parts[..] {
+            [only] => only.serialize(serializer),
+            parts => serializer.collect_map([("parts", parts)]),
+        }
+    }
+}
+
+impl fmt::Display for Evaluations {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .write_str(&Vec::from_iter(self.parts.iter().map(Evaluation::to_string)).join("\n\n"))
     }
 }

@@ -21,6 +21,11 @@ pub(super) fn evaluate(results: &WordResults, request: &Evaluate) -> Result<Eval
         !results.samples.is_empty(),
         "there are no results here; they need the columns user, sample, word and verdict",
     )?;
+    let exported = results.samples.iter().all(|(side, _)| side.actual.is_some());
+    require(
+        !exported || results.word_lists <= results.samples.len(),
+        "the results lack samples that the folder has, so they are cut short; export them again",
+    )?;
     let verdict = |&WordVerdict { legitimate, accuracy }| Verdict { legitimate, accuracy };
     let words = Words::count(
         results
@@ -47,10 +52,13 @@ pub(super) fn evaluate(results: &WordResults, request: &Evaluate) -> Result<Eval
         trials.push(claimed, actual, score.value);
         trials_without_evidence += usize::from(score.evidence == 0);
     }
-    let rates = request.measure.rates(&trials)?;
+    let rates = request.measure.summary(&trials)?;
     Ok(Evaluation {
-        words: Some(words),
+        simulated: crate::simulate::are_simulated(trials.names()),
+        users: rates.per_user.len(),
         trials_without_evidence,
-        ..Evaluation::new(WORD_ENSEMBLE, Protocol::Paper, request.seed, rates)
+        words: Some(words),
+        rates: Some(rates),
+        ..Evaluation::new(WORD_ENSEMBLE, Protocol::Paper, request.seed)
     })
 }

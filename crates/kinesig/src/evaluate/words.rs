@@ -2,15 +2,15 @@
 
 use kinesig_data::Keystroke;
 use kinesig_ensemble::Experiment;
-use kinesig_eval::Paper;
+use kinesig_eval::{Outcome, Paper};
 use kinesig_verify::Pairings;
 
 use super::{Run, export};
 use crate::registry::WORD_ENSEMBLE;
 use crate::{Error, Evaluation, WordCounts, Words};
 
-pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
-    let Run { data, request, progress, .. } = *run;
+pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
+    let (request, progress, data) = (run.request, run.progress, &*run.part.data);
     run.check()?;
     let mut outcome = Paper::outcome(data, &Pairings::draw(data, request.seed))?;
     let experiment = Experiment {
@@ -34,5 +34,6 @@ pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
         filters: Some(WordCounts { kept: results.kept, dropped: results.dropped }),
         ..Words::count(verdicts)
     };
-    Ok(Evaluation { words: Some(words), ..run.finish(WORD_ENSEMBLE, &outcome)? })
+    let (evaluation, outcome) = run.verified(WORD_ENSEMBLE, outcome)?;
+    Ok((Evaluation { words: Some(words), ..evaluation }, outcome))
 }

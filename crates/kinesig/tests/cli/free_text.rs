@@ -98,6 +98,11 @@ fn exported_words_give_the_same_rates_again() {
         assert_eq!(mode & 0o077, 0);
     }
     desk.refuses("evaluate typing.csv --export-words words", "exists already");
+    desk.write(
+        "words/_results.csv",
+        String::from_iter(desk.read("words/_results.csv").split_inclusive('\n').take(300)),
+    );
+    desk.refuses("evaluate words", "cut short");
 }
 
 #[test]

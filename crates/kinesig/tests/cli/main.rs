@@ -1,6 +1,7 @@
 //! The real binary, run as people run it.
 
 mod faults;
+mod fixed_text;
 mod free_text;
 mod metrics;
 mod real_data;

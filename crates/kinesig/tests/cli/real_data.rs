@@ -60,3 +60,69 @@ fn klicke_under_hold_out_gives_the_reference_figures() {
     assert_eq!(trials(&result), (964, 27_956));
     assert_eers(&result, [6.4, 7.6], 0.6);
 }
+
+#[test]
+fn cmu_gives_the_published_table_to_every_digit() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    for (method, expected) in [
+        ("scaled-manhattan", "0.0962 0.0694"),
+        ("nearest-neighbour", "0.0996 0.0642"),
+        ("outlier-count", "0.1022 0.0767"),
+        ("mahalanobis", "0.1101 0.0645"),
+        ("manhattan", "0.1529 0.0925"),
+        ("euclidean", "0.1706 0.0952"),
+    ] {
+        let result = desk.json(&format!(
+            "evaluate $DATA/cmu --protocol killourhy-maxion --method {method} --no-intervals"
+        ));
+        assert_eq!(trials(&result), (10_200, 12_750));
+        let [mean, deviation] =
+            ["eer_per_user", "eer_per_user_deviation"].map(|name| number(&result[name]));
+        assert_eq!(format!("{mean:.4} {deviation:.4}"), expected);
+    }
+}
+
+#[test]
+fn mobikey_gives_the_reference_figures_for_each_phrase() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    let result = desk.json("evaluate $DATA/mobikey --method scaled-manhattan --no-intervals");
+    let expected = [
+        ((868, 22_568), [17.7, 22.9]),
+        ((906, 23_556), [20.3, 20.4]),
+        ((957, 24_882), [19.6, 22.4]),
+    ];
+    for (phrase, (counts, eers)) in expected.into_iter().enumerate() {
+        assert_eq!(trials(&result["parts"][phrase]), counts);
+        // One genuine trial is a tenth of a point.
+        assert_eers(&result["parts"][phrase], eers, 0.1);
+    }
+}
+
+#[test]
+fn the_posters_typings_give_the_reference_accuracies() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    for (behaviour, probes, distance, forest) in
+        [("natural", 1000, 0.671, 0.87), ("strong", 1200, 0.630, 0.80)]
+    {
+        let line = format!(
+            "evaluate $DATA/poster/keys-{behaviour}.csv --protocol one-session --features hold,up-down --method"
+        );
+        let result = desk.json(&format!("{line} scaled-manhattan"));
+        assert!(
+            result["probes"] == probes && (number(&result["accuracy"]) - distance).abs() < 1e-9
+        );
+        assert!((number(&desk.json(&format!("{line} forest"))["accuracy"]) - forest).abs() < 0.025);
+    }
+}
+
+#[test]
+fn every_event_of_bb_mas_is_in_a_keystroke_or_counted() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    let files = std::fs::read_dir(crate::real_data().unwrap().join("bbmas-keys")).unwrap();
+    let events: usize = files.map(|file| desk.read(file.unwrap().path()).lines().count() - 1).sum();
+    let inspection = desk.json("inspect $DATA/bbmas-keys");
+    let [repeats, orphans, lost] = ["auto_repeats", "orphan_releases", "lost_releases"]
+        .map(|name| number(&inspection["repairs"][name]));
+    assert_eq!(2.0 * number(&inspection["keystrokes"]) - lost + repeats + orphans, events as f64);
+    assert_eq!(inspection["timing"]["clock_step_ms"], 15.625);
+}

@@ -1,0 +1,136 @@
+//! One evaluation of one part of the data.
+
+use kinesig_data::Unit;
+use kinesig_eval::{Identification, KillourhyMaxion, Outcome, Paper, Training, Unseen, Window};
+use kinesig_verify::{Progress, Registry};
+
+use crate::parts::Part;
+use crate::{
+    Accuracy, Error, Evaluate, Evaluation, LeftOut, Measure, MethodSettings, Protocol, count,
+    require,
+};
+
+pub(super) struct Run<'a, U: Clone> {
+    pub part: &'a Part<'a, U>,
+    pub request: &'a Evaluate,
+    pub protocol: Protocol,
+    pub progress: &'a dyn Progress,
+}
+
+impl<U: Unit> Run<'_, U> {
+    /// Runs the requested method from this registry.
+    pub fn any(
+        &self,
+        registry: &Registry<U, MethodSettings>,
+    ) -> Result<(Evaluation, Outcome), Error> {
+        let (request, progress, data) = (self.request, self.progress, &*self.part.data);
+        self.check()?;
+        require(
+            !request.wants_words(),
+            "--export-words and --cross-validate go with --method word-ensemble --protocol paper",
+        )?;
+        let name = request.method.as_deref().or(registry.names().next()).unwrap_or_default();
+        if let Some(training) = self.training() {
+            let protocol = Identification {
+                training,
+                window: request.unseen.window,
+                keep_scores: request.scores.is_some(),
+            };
+            let identified = protocol.run(
+                &*registry.make_identifier(name, &request.settings)?,
+                data,
+                request.seed,
+                progress,
+            )?;
+            let identification = Some(Accuracy::new(&identified));
+            return Ok((
+                Evaluation { identification, ..self.describe(name, &identified.outcome) },
+                identified.outcome,
+            ));
+        }
+        let method = registry.make(name, &request.settings)?;
+        let outcome = match self.protocol {
+            Protocol::Unseen => request.unseen.run(&method, data, request.seed, progress)?,
+            Protocol::Paper => request.paper.run(&method, data, request.seed, progress)?,
+            protocol => {
+                let background = protocol == Protocol::KillourhyMaxionBackground;
+                KillourhyMaxion { background }.run(&method, data, request.seed, progress)?
+            }
+        };
+        self.verified(name, outcome)
+    }
+
+    /// Refuses settings that the protocol would ignore.
+    pub fn check(&self) -> Result<(), Error> {
+        let Evaluate { unseen, paper, measure, .. } = self.request;
+        let has_windows = |&window: &Window| {
+            self.training().is_some() || (self.protocol, window) == (Protocol::Paper, Window::All)
+        };
+        let rest =
+            Unseen { window: unseen.window.filter(|window| !has_windows(window)), ..*unseen };
+        require(
+            self.protocol == Protocol::Unseen || rest == Unseen::default(),
+            "--window, --hold-out, --probe-sessions and --splits go with the protocol unseen; \
+             this one has its own probes",
+        )?;
+        require(
+            self.protocol == Protocol::Paper || *paper == Paper::default(),
+            "--training-keys goes with --protocol paper",
+        )?;
+        let Measure { settings, curve, .. } = measure;
+        require(
+            self.training().is_none() || (curve.is_none() && settings.threshold.is_none()),
+            "identification has no threshold and no curve",
+        )
+    }
+
+    pub fn verified(&self, method: &str, outcome: Outcome) -> Result<(Evaluation, Outcome), Error> {
+        let rates = Some(self.request.measure.summary(&outcome.trials)?);
+        Ok((Evaluation { rates, ..self.describe(method, &outcome) }, outcome))
+    }
+
+    fn training(&self) -> Option<Training> {
+        match self.protocol {
+            Protocol::OneSession => Some(Training::OneSession),
+            Protocol::LeaveSessionOut => Some(Training::LeaveSessionOut),
+            _ => None,
+        }
+    }
+
+    /// All of an evaluation but its figures.
+    fn describe(&self, method: &str, outcome: &Outcome) -> Evaluation {
+        let Self { part, request, protocol, .. } = *self;
+        let data = &*part.data;
+        let left_out = outcome.left_out.iter();
+        let left_out: Vec<_> = left_out
+            .map(|(&user, reason)| LeftOut {
+                user: data.users()[user].id.clone(),
+                reason: reason.clone(),
+            })
+            .collect();
+        let trials_without_evidence =
+            outcome.probes.iter().filter(|(_, evidence)| *evidence == 0).count();
+        let neutral = format!(
+            "{} trials had no evidence, and got the neutral score",
+            count(trials_without_evidence)
+        );
+        let notes =
+            part.notes().chain(crate::inspect::copies(data)).chain(LeftOut::notes(&left_out));
+        Evaluation {
+            part: part.name.clone(),
+            window: match request.unseen.window.unwrap_or(Window::Units(U::WINDOW)) {
+                Window::Units(units) if protocol != Protocol::Paper => Some(units),
+                _ => None,
+            },
+            unit: U::NAME,
+            same_session: request.unseen.hold_out.is_some(),
+            simulated: crate::simulate::are_simulated(outcome.trials.names()),
+            users: data.users().len() - left_out.len(),
+            notes: notes.chain((trials_without_evidence > 0).then_some(neutral)).collect(),
+            left_out,
+            entries_left_out: part.typos.map(|typos| typos.left_out),
+            trials_without_evidence,
+            ..Evaluation::new(method, protocol, request.seed)
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Tables of features.
+
+mod timing;
+mod ul_keystroke;
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use kinesig_data::{DataSet, SessionId};
+use kinesig_io::{Access, Cell, Data, FeatureTable, Output};
+pub use ul_keystroke::Comparison;
+
+use crate::{Error, Input, Selection};
+
+/// Which features to give.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Extract {
+    /// The set; by default the first that suits the data.
+    pub set: Option<FeatureSet>,
+    /// Of which part of the data.
+    pub selection: Selection,
+    /// Whether the table spells out what was typed.
+    pub with_text: bool,
+}
+
+/// A set of features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum FeatureSet {
+    /// Holds and the four latencies of each keystroke; for fixed text, those and the total time of
+    /// each entry.
+    Timing,
+    /// UL-Keystroke's `processed_features`.
+    UlKeystroke,
+}
+
+/// Features, ready to be written.
+pub struct Extracted<'a> {
+    /// The table.
+    pub table: FeatureTable<'a>,
+    /// How it differs from the authors' table, if the data has that too.
+    pub comparison: Option<Comparison>,
+    /// What was left out of it.
+    pub notes: Vec<String>,
+    input: &'a Input,
+    access: Access,
+}
+
+/// Computes a set of features.
+pub fn features<'a>(input: &'a Input, request: &Extract) -> Result<Extracted<'a>, Error> {
+    let (mut notes, mut comparison) = (Vec::new(), None);
+    let table = match (&input.reading.data, request.set) {
+        (Data::FreeText(data), None | Some(FeatureSet::Timing)) => {
+            timing::of_keystrokes(data, &input.reading.key_names, request)?
+        }
+        (Data::FixedText(data), None | Some(FeatureSet::Timing)) => {
+            timing::of_entries(data, request, &mut notes)?
+        }
+        (Data::FixedText(data), Some(FeatureSet::UlKeystroke)) => {
+            crate::require(
+                request.selection == Selection::default(),
+                "this table has every entry; leave out --phrase, --task and --align",
+            )?;
+            comparison = input.reading.logins.as_ref().and_then(Comparison::new);
+            ul_keystroke::table(data, input.reading.logins.as_ref(), request.with_text)
+        }
+        (data, _) => {
+            return Err(Error::Usage(format!(
+                "that set of features does not suit {} data",
+                data.kind()
+            )));
+        }
+    };
+    notes.extend(comparison.iter().map(Comparison::to_string));
+    Ok(Extracted {
+        table,
+        comparison,
+        notes,
+        input,
+        access: if request.with_text { Access::Owner } else { Access::Usual },
+    })
+}
+
+impl Extracted<'_> {
+    /// Writes the table as CSV or as JSON.
+    pub fn write(self, out: &mut dyn Write, json: bool) -> io::Result<()> {
+        if json { self.table.write_json(out) } else { self.table.write_csv(out) }
+    }
+
+    /// Writes it to a file: as JSON if that is asked for, or if the name ends in `.json`.
+    pub fn save(self, path: &Path, json: bool) -> Result<(), Error> {
+        self.input.protect(path)?;
+        let json =
+            json || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        Ok(Output::new(path, self.access).file(|file| self.write(file, json))?)
+    }
+}
+
+impl FeatureSet {
+    /// Every set, with its name.
+    pub const NAMES: &[(Self, &str)] =
+        &[(Self::Timing, "timing"), (Self::UlKeystroke, "ul-keystroke")];
+}
+
+/// The columns that every table starts with, and a session's cells in them.
+struct Labels {
+    has_tasks: bool,
+}
+
+impl Labels {
+    fn of<U>(data: &DataSet<U>) -> Self {
+        Self { has_tasks: data.tasks() != [None] }
+    }
+
+    fn columns(&self, more: impl IntoIterator<Item = impl Into<String>>) -> Vec<String> {
+        let own = ["user", "session"].into_iter().chain(self.has_tasks.then_some("task"));
+        own.map(Into::into).chain(more.into_iter().map(Into::into)).collect()
+    }
+
+    fn cells<U>(&self, data: &DataSet<U>, id: SessionId) -> Vec<Cell> {
+        let task = self.has_tasks.then(|| data[id].task.as_deref().unwrap_or_default());
+        [&*data.users()[id.user].id, &data[id].id].into_iter().chain(task).map(Cell::from).collect()
+    }
+}
