@@ -25,10 +25,14 @@ pub struct Context {
 }
 
 impl Context {
+    /// The real data at this path inside `--data`, if it is there.
+    pub fn real(&self, name: &str) -> Option<PathBuf> {
+        self.data.iter().map(|data| data.join(name)).find(|path| path.exists())
+    }
+
     /// The real data set of this name, or else simulated people written into `scratch`.
     pub fn data_set(&self, name: &str, simulate: Simulate, scratch: &Path) -> Result<PathBuf> {
-        if let Some(path) = self.data.iter().map(|data| data.join(name)).find(|path| path.exists())
-        {
+        if let Some(path) = self.real(name) {
             println!("On the data set {name}.");
             return Ok(path);
         }

@@ -14,8 +14,14 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("accuracy", compare::public_tables::accuracy),
     ("main-job", compare::words::against_scikit_learn),
     ("scale", compare::words::at_lsia_size),
+    ("cmu", compare::distances::file_to_eer),
+    ("events", compare::events::read_and_pair),
     ("eer", compare::eer::speed),
 ];
+
+// As in the command. The Rust peers get it too.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> Result<()> {
     let context = Context::parse();

@@ -21,6 +21,9 @@ enum Task {
     Ci,
 }
 
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Reproduce(task) => task.run(),

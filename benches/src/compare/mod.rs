@@ -1,6 +1,8 @@
 //! One module for each comparison.
 
+pub mod distances;
 pub mod eer;
+pub mod events;
 pub mod forest;
 pub mod public_tables;
 pub mod words;

@@ -32,7 +32,7 @@ fn main_job(input: &Input) -> Result<Evaluation> {
         protocol: Some(Protocol::Paper),
         ..Evaluate::default()
     };
-    Ok(kinesig::evaluate(input, &request, &())?)
+    Ok(kinesig::evaluate(input, &request, &())?.parts.remove(0))
 }
 
 pub fn against_scikit_learn(context: &Context) -> Result<()> {

@@ -1,13 +1,18 @@
 //! One module for each paper.
 
+mod killourhy_maxion;
+mod natural_vs_strong;
+mod ul_keystroke;
 mod word_ensemble;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use clap::ValueEnum;
 use kinesig::cli::Bar;
 use kinesig::data::Seed;
 use kinesig::io::Options;
+use kinesig::metrics::Summary;
 use kinesig::{Evaluate, Evaluation, Input, Simulate};
 
 #[derive(clap::Args)]
@@ -16,45 +21,75 @@ pub struct Reproduce {
     /// The paper's data, or other data of its kind [default: simulated people]
     #[arg(long, value_name = "PATH")]
     data: Option<PathBuf>,
+    /// Where to write the paper's tables [default: target/reproduce/PAPER]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     /// The seed of every random choice
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
+#[derive(Clone, Copy, ValueEnum)]
 enum Paper {
     /// González et al., 2021: random forests over the words of free text
     WordEnsemble,
+    /// Lo Li et al., 2024: logins typed in a browser, by their owners and by others
+    UlKeystroke,
+    /// Hoff Skudal et al., 2021: natural and strong typing
+    NaturalVsStrong,
+    /// Killourhy and Maxion, 2009: detectors on the CMU benchmark
+    KillourhyMaxion,
 }
 
 impl Reproduce {
     pub fn run(self) -> Result<()> {
         match self.paper {
             Paper::WordEnsemble => word_ensemble::run(&self),
+            Paper::UlKeystroke => ul_keystroke::run(&self),
+            Paper::NaturalVsStrong => natural_vs_strong::run(&self),
+            Paper::KillourhyMaxion => killourhy_maxion::run(&self),
         }
     }
 
     /// The data that was given, or else the simulated people; `how_to_get` names the paper's own.
     fn input(&self, options: &Options, simulate: Simulate, how_to_get: &str) -> Result<Input> {
-        let Some(path) = &self.data else {
-            println!(
-                "No --data was given, so this runs on simulated people and reproduces nothing."
-            );
-            println!("{how_to_get}\n");
-            return Ok(Simulate { seed: Seed::new(self.seed), ..simulate }.data()?.into());
-        };
-        let input = Input::read(path, options)?;
-        input.notes().iter().for_each(|note| eprintln!("note: {note}"));
-        Ok(input)
+        match &self.data {
+            Some(path) => read(path, options),
+            None => self.simulated(simulate, how_to_get),
+        }
     }
 
-    fn evaluate(&self, input: &Input, request: Evaluate) -> Result<Evaluation, kinesig::Error> {
-        kinesig::evaluate(
-            input,
-            &Evaluate { seed: Seed::new(self.seed), ..request },
-            &Bar::default(),
-        )
+    fn simulated(&self, simulate: Simulate, how_to_get: &str) -> Result<Input> {
+        println!("No --data was given, so this runs on simulated people and reproduces nothing.");
+        println!("{how_to_get}\n");
+        Ok(Simulate { seed: Seed::new(self.seed), ..simulate }.data()?.into())
     }
+
+    /// The evaluation of the first part of the data that the request selects.
+    fn evaluate(&self, input: &Input, request: Evaluate) -> Result<Evaluation, kinesig::Error> {
+        let request = Evaluate { seed: Seed::new(self.seed), ..request };
+        Ok(kinesig::evaluate(input, &request, &Bar::default())?.parts.remove(0))
+    }
+
+    fn out(&self, file: &str) -> PathBuf {
+        let paper = self.paper.to_possible_value().unwrap_or_else(|| "".into());
+        let usual = || PathBuf::from_iter(["target", "reproduce", paper.get_name()]);
+        self.out.clone().unwrap_or_else(usual).join(file)
+    }
+}
+
+fn read(path: &Path, options: &Options) -> Result<Input> {
+    let input = Input::read(path, options)?;
+    note(&input.notes());
+    Ok(input)
+}
+
+fn note(notes: &[String]) {
+    notes.iter().for_each(|note| eprintln!("note: {note}"));
+}
+
+fn rates(evaluation: &Evaluation) -> Result<&Summary> {
+    evaluation.rates.as_ref().context("the protocol gave no error rates")
 }
 
 /// What to call figures, given whether the data has the shape of the paper's.

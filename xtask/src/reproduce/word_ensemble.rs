@@ -9,7 +9,7 @@ use kinesig::{
     Error, Evaluate, Grid, Input, MethodSettings, Protocol, Simulate, Simulation, count, percent,
 };
 
-use super::{Reproduce, source};
+use super::{Reproduce, note, rates, source};
 
 const LSIA_USERS: usize = 136;
 const TRAINING_KEYS: [usize; 7] = [1000, 2000, 5000, 10_000, 20_000, 35_000, 50_000];
@@ -30,18 +30,18 @@ pub fn run(task: &Reproduce) -> Result<()> {
         .or_else(|_| task.input(&Options::default(), simulate, how_to_get))?;
 
     let all = task.evaluate(&input, request(METHODS[0], None))?;
-    let source = source(all.rates.simulated, all.users + all.left_out.len() == LSIA_USERS);
+    let source = source(all.simulated, all.users + all.left_out.len() == LSIA_USERS);
     if source == "other data" {
         println!("This is not LSIA, so the figures are no reproduction.\n");
     }
-    all.rates.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    note(&all.notes);
     println!("{all}\n");
 
     let mut grid = Grid::default();
     grid.row(["word ensemble", "EER"]);
     grid.row(["the paper's English abstract, on LSIA", "about 2.5%, with some 50,000 characters"]);
     grid.row(["its Spanish abstract (CACIC 2021), on LSIA", "3.6%"]);
-    grid.row([format!("Kinesig, {source}, all training text"), percent(all.rates.summary.eer)]);
+    grid.row([format!("Kinesig, {source}, all training text"), percent(rates(&all)?.eer)]);
     println!("{grid}");
 
     if let Data::FreeText(data) = &input.reading.data {
@@ -83,7 +83,7 @@ fn by_training_size(task: &Reproduce, input: &Input, data: &DataSet<Keystroke>) 
                 Err(Error::Eval(
                     EvalError::TooLittleData(_) | EvalError::Method(MethodError::TooLittleData(_)),
                 )) => "too little".into(),
-                evaluation => percent(evaluation?.rates.summary.eer),
+                evaluation => percent(rates(&evaluation?)?.eer),
             });
         }
         row.extend((keys == 50_000 && users > 0).then(|| "about 2.5%".into()));
