@@ -2,6 +2,7 @@
 
 mod data_set;
 mod entry;
+mod gesture;
 mod key;
 mod key_names;
 mod keystroke;
@@ -11,6 +12,7 @@ mod seed;
 
 pub use data_set::{DataSet, Session, SessionId, Unit, User};
 pub use entry::{Contact, Entry};
+pub use gesture::{Described, Gesture, Point};
 pub use key::Key;
 pub use keystroke::Keystroke;
 pub use order::natural_order;

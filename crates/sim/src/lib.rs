@@ -3,10 +3,12 @@
 mod fixed_text;
 mod free_text;
 mod language;
+mod touch;
 mod typist;
 
 pub use fixed_text::FixedText;
 pub use free_text::FreeText;
+pub use touch::{Motion, Touch};
 
 use kinesig_data::{DataSet, Seed, Session, User};
 use rand::Rng;
