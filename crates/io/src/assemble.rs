@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use kinesig_data::{DataSet, Entry, Keystroke, Session, User, natural_order};
+use kinesig_data::{DataSet, Described, Entry, Gesture, Keystroke, Session, User, natural_order};
 
 use crate::Error;
 use crate::groups::{Group, Label};
@@ -21,6 +21,11 @@ pub(crate) trait Joinable {
     /// session cannot be spread over files.
     fn identity(&self) -> Option<[&str; 3]> {
         None
+    }
+
+    /// Whether units without an identity may come from several files all the same.
+    fn joins_freely(&self) -> bool {
+        false
     }
 }
 
@@ -53,7 +58,12 @@ fn join<U: Joinable>(
 ) -> Result<Vec<U>, Error> {
     let mut seen = BTreeMap::new();
     for (path, units) in parts.iter().filter(|_| parts.len() > 1) {
-        for identity in units.iter().map(U::identity).collect::<BTreeSet<_>>() {
+        for identity in units
+            .iter()
+            .filter(|unit| !unit.joins_freely())
+            .map(U::identity)
+            .collect::<BTreeSet<_>>()
+        {
             if let Some(first) = seen.insert(identity, path) {
                 let unit = identity.map(|[id, ..]| format!("number {id} in ")).unwrap_or_default();
                 let remedy = "remove one, or give them different names";
@@ -116,5 +126,26 @@ impl Joinable for Entry {
             self.phrase.as_deref().unwrap_or_default(),
             self.claimed.as_deref().unwrap_or_default(),
         ])
+    }
+}
+
+impl Joinable for Gesture {
+    fn start(&self) -> f64 {
+        self.points.first().map_or(f64::NAN, |first| first.time)
+    }
+
+    fn identity(&self) -> Option<[&str; 3]> {
+        Some([&self.id, self.scene.as_deref().unwrap_or_default(), ""])
+    }
+}
+
+/// Each scene has a file of its own.
+impl Joinable for Described {
+    fn start(&self) -> f64 {
+        f64::NAN
+    }
+
+    fn joins_freely(&self) -> bool {
+        self.scene.is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use kinesig_data::{Entry, Keystroke, Repair, Repairs};
+use kinesig_data::{Described, Entry, Gesture, Keystroke, Repair, Repairs};
 
 use crate::assemble::data_set;
 use crate::groups::Group;
@@ -19,6 +19,8 @@ pub(crate) struct Gathered<'a> {
     pub logins: Option<Logins>,
     typing: Vec<(&'a Path, Group<Keystroke>)>,
     entries: Vec<(&'a Path, Group<Entry>)>,
+    gestures: Vec<(&'a Path, Group<Gesture>)>,
+    described: Vec<(&'a Path, Group<Described>)>,
     words: WordResults,
 }
 
@@ -35,6 +37,12 @@ impl<'a> Gathered<'a> {
             }
             Content::Entries(groups, names) => {
                 self.entries.extend(keep(groups.len(), names).zip(groups))
+            }
+            Content::Gestures(groups) => {
+                self.gestures.extend(keep(groups.len(), KeyNames::default()).zip(groups))
+            }
+            Content::Described(groups) => {
+                self.described.extend(keep(groups.len(), KeyNames::default()).zip(groups))
             }
             Content::Logins(more) => {
                 let logins = self.logins.get_or_insert_default();
@@ -62,7 +70,7 @@ impl<'a> Gathered<'a> {
                 self.entries.extend(std::iter::repeat(path).zip(groups));
             }
         }
-        let Self { typing, entries, words, .. } = self;
+        let Self { typing, entries, gestures, described, words, .. } = self;
         match (&typing[..], &entries[..]) {
             ([(free, _), ..], [(fixed, _), ..]) => {
                 let message = format!(
@@ -73,6 +81,10 @@ impl<'a> Gathered<'a> {
             }
             ([_, ..], []) => data_set(std::mem::take(typing)).map(Data::FreeText),
             ([], [_, ..]) => data_set(std::mem::take(entries)).map(Data::FixedText),
+            _ if !gestures.is_empty() => data_set(std::mem::take(gestures)).map(Data::Touch),
+            _ if !described.is_empty() => {
+                data_set(std::mem::take(described)).map(Data::TouchFeatures)
+            }
             _ if *words != WordResults::default() => Ok(Data::WordResults(std::mem::take(words))),
             _ if self.logins.is_some() => Err(Error::new(
                 path,

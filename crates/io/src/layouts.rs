@@ -30,6 +30,8 @@ fields! {
     User "user", Session "session", Task "task",
     Entry "entry", Phrase "phrase", Correct "correct", Pressure "pressure", Area "area",
     Event "event", Time "time", Code "code",
+    Gesture "gesture", Scene "scene", Pointer "pointer", X "x", Y "y", Width "width", Height "height",
+    Orientation "orientation", Held "deviceorientation",
     Key "key", Press "press", Release "release", Gap "gap", Hold "hold", Flight "flight",
     Claimed "claimed", Actual "actual", Score "score", Label "label",
     Sample "sample", Tested "tested", Word "word", Verdict "verdict", Accuracy "accuracy",
@@ -48,6 +50,12 @@ pub(crate) enum Shape {
     Wide,
     /// A row of one of UL-Keystroke's collections.
     Logins(Collection),
+    /// A point of a named gesture.
+    Points,
+    /// One finger going down, moving or coming up.
+    Actions,
+    /// The features of a gesture.
+    Described,
     /// A trial with who claimed to be whom.
     Scores,
     /// A trial marked genuine or not.
@@ -188,6 +196,26 @@ pub(crate) const LAYOUTS: &[Layout] = &[
         marks: &["isimposedpassword"],
         ..PLAIN
     },
+    Layout { name: "touch", shape: Shape::Points, ..PLAIN },
+    Layout {
+        name: "serwadda",
+        shape: Shape::Points,
+        columns: &[("swipeid", Field::Gesture), ("eventtime", Field::Time)],
+        ..PLAIN
+    },
+    Layout {
+        name: "touchalytics",
+        shape: Shape::Actions,
+        columns: &[("action", Field::Event)],
+        ..PLAIN
+    },
+    Layout { name: "aitouch-features", shape: Shape::Described, marks: &["hv", "vv"], ..PLAIN },
+    Layout {
+        name: "aitouch-features",
+        shape: Shape::Described,
+        marks: &["horizontalvelocity"],
+        ..PLAIN
+    },
     Layout { name: "intervals", shape: Shape::Intervals, ..PLAIN },
     Layout { name: "scores", shape: Shape::Scores, ..PLAIN },
     Layout {
@@ -219,6 +247,24 @@ pub(crate) const LAYOUTS: &[Layout] = &[
     Layout { name: "word-results", shape: Shape::WordList, ..PLAIN },
 ];
 
+/// The columns of Touchalytics' files, which have no header. The first is the phone.
+pub(crate) const TOUCHALYTICS: [Option<Field>; 11] = {
+    use Field::{Area, Event, Held, Orientation, Pressure, Session, Time, User, X, Y};
+    [
+        None,
+        Some(User),
+        Some(Session),
+        Some(Time),
+        Some(Event),
+        Some(Held),
+        Some(X),
+        Some(Y),
+        Some(Pressure),
+        Some(Area),
+        Some(Orientation),
+    ]
+};
+
 /// Other names for a plain column, which count where the header lacks it.
 pub(crate) const SYNONYMS: &[(&str, Field)] = &[
     ("userid", Field::User),
@@ -244,6 +290,9 @@ impl Shape {
             Self::Intervals => &[Field::Key, Field::Hold, Field::Flight],
             Self::Events => &[Field::Key, Field::Event, Field::Time],
             Self::Wide | Self::Logins(_) => &[],
+            Self::Points => &[Field::Gesture, Field::Time, Field::X, Field::Y],
+            Self::Actions => &[Field::Event, Field::Time, Field::X, Field::Y],
+            Self::Described => &[Field::User],
             Self::Scores => &[Field::Claimed, Field::Actual, Field::Score],
             Self::LabelledScores => &[Field::Label, Field::Score],
             Self::Verdicts => &[Field::User, Field::Sample, Field::Word, Field::Verdict],

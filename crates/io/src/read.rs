@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kinesig_data::{DataSet, Entry, Key, Keystroke, Repairs};
+use kinesig_data::{DataSet, Described, Entry, Gesture, Key, Keystroke, Repairs};
 use rayon::prelude::*;
 
 use crate::join::Gathered;
@@ -36,6 +36,10 @@ pub enum Data {
     FreeText(DataSet<Keystroke>),
     /// Entries of one or more phrases.
     FixedText(DataSet<Entry>),
+    /// Gestures on a touch screen, as they were recorded.
+    Touch(DataSet<Gesture>),
+    /// Gestures of which only AITouch's 59 features are known.
+    TouchFeatures(DataSet<Described>),
     /// The word-ensemble paper's data set.
     WordResults(WordResults),
 }
@@ -124,6 +128,8 @@ impl Data {
         match self {
             Self::FreeText(_) => "free-text",
             Self::FixedText(_) => "fixed-text",
+            Self::Touch(_) => "touch",
+            Self::TouchFeatures(_) => "touch-features",
             Self::WordResults(_) => "word-results",
         }
     }

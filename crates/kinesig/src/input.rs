@@ -25,8 +25,7 @@ impl Input {
     /// What someone who sees only a result should know about the reading.
     pub fn notes(&self) -> Vec<String> {
         let Reading { repairs, skipped, .. } = &self.reading;
-        let repairs =
-            repairs.iter().map(|(repair, n)| format!("{} {}", count(n), repair.description));
+        let repairs = crate::text::described(repairs);
         let named = skipped.iter().take(NAMED_FILES);
         let named = named.map(|file| format!("skipped {}: {}", file.path.display(), file.reason));
         let more = skipped.len().checked_sub(NAMED_FILES).filter(|&more| more > 0);

@@ -10,7 +10,7 @@ use kinesig_words::{Dropped, Rules};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use crate::{Grid, Input, PartName, Selection, count};
+use crate::{Grid, Input, PartName, Pipeline, Selection, count};
 
 /// How many users and skipped files are printed; the JSON has them all.
 const PRINTED: usize = 60;
@@ -34,6 +34,8 @@ pub struct Inspection {
     tasks: Vec<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     phrases: Vec<PhraseCounts>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pipeline: Option<Pipeline>,
     #[serde(serialize_with = "by_name")]
     repairs: Vec<(Repair, usize)>,
     skipped: Vec<SkippedFile>,
@@ -100,6 +102,7 @@ pub fn inspect(input: &Input) -> Inspection {
         tasks: Vec::new(),
         phrases: Vec::new(),
         words: None,
+        pipeline: None,
         repairs: reading.repairs.iter().collect(),
         skipped: reading.skipped.iter().map(skipped).collect(),
         notes: keyboard_notes(&reading.data),
@@ -115,6 +118,12 @@ pub fn inspect(input: &Input) -> Inspection {
             inspection.people(data);
             inspection.phrases = phrases(data);
         }
+        Data::Touch(data) => {
+            inspection.people(data);
+            let pipeline = inspection.pipeline.insert(Pipeline::of(data));
+            inspection.repairs.extend(pipeline.repairs.iter());
+        }
+        Data::TouchFeatures(data) => inspection.people(data),
         Data::WordResults(results) => inspection.counts.extend([
             ("tested_samples", results.samples.len()),
             ("verdicts", results.samples.iter().map(|(_, verdicts)| verdicts.len()).sum()),
@@ -159,7 +168,7 @@ fn runs(data: &Data) -> Vec<&[Keystroke]> {
         Data::FixedText(data) => {
             data.sessions().flat_map(|(_, s)| &s.units).map(|entry| &entry.keystrokes[..]).collect()
         }
-        Data::WordResults(_) => Vec::new(),
+        _ => Vec::new(),
     }
 }
 
@@ -275,6 +284,17 @@ impl fmt::Display for Inspection {
             section("median down-down", ms(timing.median_down_down_ms));
             section("clock step", ms(timing.clock_step_ms));
         }
+        if let Some(Pipeline { too_short, incomplete, complete, .. }) = self.pipeline {
+            let steps = [
+                (too_short, "dropped by step 2, as too short"),
+                (incomplete, "dropped by step 7, for lacking a feature"),
+                (complete, "complete"),
+            ];
+            section(
+                "AITouch's steps",
+                steps.map(|(gestures, fate)| format!("{} {fate}", count(gestures))).into(),
+            );
+        }
         section("tasks", first(self.tasks.iter().cloned()));
         section("phrases", first(self.phrases.iter().map(PhraseCounts::line)));
         if let Some(WordCounts { kept, dropped }) = self.words {
@@ -299,6 +319,9 @@ impl fmt::Display for Inspection {
         section("notes", first(self.notes.iter().cloned()));
         write!(formatter, "{}", grid.to_string().trim_end())?;
 
+        if let Some(pipeline) = &self.pipeline {
+            write!(formatter, "\n\n{}", pipeline.grid().to_string().trim_end())?;
+        }
         if !self.per_user.is_empty() {
             let unit = self.counts.keys().find(|name| !["users", "sessions"].contains(name));
             let mut grid = Grid::default();

@@ -5,6 +5,7 @@ pub mod cli;
 mod convert;
 mod evaluate;
 mod features;
+mod gestures;
 mod input;
 mod inspect;
 mod parts;
@@ -16,9 +17,11 @@ mod text;
 
 pub use convert::convert;
 pub use evaluate::{
-    Accuracy, Confusion, Evaluate, Evaluation, Evaluations, LeftOut, Protocol, Words, evaluate,
+    Accuracy, Confusion, Evaluate, Evaluation, Evaluations, LeftOut, Protocol, Slice, Words,
+    evaluate,
 };
 pub use features::{Comparison, Extract, Extracted, FeatureSet, features};
+pub use gestures::Pipeline;
 pub use input::Input;
 pub use inspect::{Inspection, WordCounts, inspect};
 pub use parts::{PartName, Selection};
@@ -31,7 +34,7 @@ pub use {
     kinesig_data as data, kinesig_ensemble as ensemble, kinesig_eval as eval,
     kinesig_forest as forest, kinesig_io as io, kinesig_keystroke as keystroke,
     kinesig_methods as methods, kinesig_metrics as metrics, kinesig_sim as sim,
-    kinesig_verify as verify, kinesig_words as words,
+    kinesig_touch as touch, kinesig_verify as verify, kinesig_words as words,
 };
 
 /// Why a command failed. No message holds typed text.

@@ -1,9 +1,10 @@
-use kinesig_data::{Entry, Keystroke};
+use kinesig_data::{Described, Entry, Gesture, Keystroke, Unit};
 use kinesig_ensemble::WordEnsemble;
 use kinesig_keystroke::Features;
-use kinesig_methods::Forests;
 use kinesig_methods::fixed_text::{Distance, EntryVectors, Metric};
 use kinesig_methods::free_text::{FiniteContext, GunettiPicardi, Itad, Mixed};
+use kinesig_methods::touch::{AiTouch, Touchalytics};
+use kinesig_methods::{Forests, Vectors};
 use kinesig_verify::{AnyMethod, Registry};
 
 pub(crate) const WORD_ENSEMBLE: &str = "word-ensemble";
@@ -15,6 +16,10 @@ pub struct Methods {
     pub free_text: Registry<Keystroke, MethodSettings>,
     /// For fixed text.
     pub fixed_text: Registry<Entry, MethodSettings>,
+    /// For touch.
+    pub touch: Registry<Gesture, MethodSettings>,
+    /// For gestures of which only the features are known.
+    pub touch_features: Registry<Described, MethodSettings>,
 }
 
 /// The settings that some methods have.
@@ -40,6 +45,12 @@ impl Default for Methods {
                     AnyMethod::new(Mixed { scarce: FiniteContext, plentiful: ensemble, switch_at })
                 })
                 .with("gunetti-picardi", |_| AnyMethod::new(GunettiPicardi)),
+            touch: with_forests(
+                with_forests(Registry::default(), "touchalytics-forest", Touchalytics),
+                "aitouch-forest",
+                AiTouch,
+            ),
+            touch_features: with_forests(Registry::default(), "aitouch-forest", AiTouch),
             fixed_text: Registry::<_, MethodSettings>::default()
                 .with("scaled-manhattan", distance(Metric::ScaledManhattan))
                 .with("scaled-euclidean", distance(Metric::ScaledEuclidean))
@@ -64,4 +75,14 @@ impl Default for MethodSettings {
 
 fn distance(metric: Metric) -> impl Fn(&MethodSettings) -> AnyMethod<Entry> {
     move |settings| AnyMethod::new(Distance { metric, features: settings.features })
+}
+
+fn with_forests<U: Unit, V: Vectors<U> + Copy>(
+    registry: Registry<U, MethodSettings>,
+    name: &str,
+    vectors: V,
+) -> Registry<U, MethodSettings> {
+    registry
+        .with(name, move |_| AnyMethod::new(Forests(vectors)))
+        .with_identifier(name, move |_| Box::new(Forests(vectors)))
 }

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use kinesig_data::Seed;
 use kinesig_io::{Data, Target};
-use kinesig_sim::{FixedText, FreeText};
+use kinesig_sim::{FixedText, FreeText, Touch};
 
 use crate::{Error, require};
 
@@ -38,6 +38,8 @@ pub enum Simulation {
     FixedText,
     /// A password for each person, which others type too. UL-Keystroke's layout implies this.
     Logins,
+    /// AITouch's four scenes.
+    Touch,
 }
 
 impl Simulate {
@@ -67,6 +69,15 @@ impl Simulate {
                 let [users, sessions, entries] = self.sizes([users, sessions, entries], 40)?;
                 let logins = self.kind == Simulation::Logins || self.to == Target::UlKeystroke;
                 Data::FixedText(FixedText { users, sessions, entries, logins, seed }.simulate())
+            }
+            Simulation::Touch => {
+                require(
+                    self.length.is_none(),
+                    "a session of touch is a minute of each scene; leave out its length",
+                )?;
+                let Touch { users, sessions, .. } = Touch::default();
+                let [users, sessions, _] = self.sizes([users, sessions, 1], 30_000)?;
+                Data::Touch(Touch { users, sessions, seed }.simulate())
             }
             Simulation::LsiaSized => {
                 let unsized_ = self.users.or(self.sessions).or(self.length).is_none();

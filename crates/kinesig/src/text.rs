@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use kinesig_data::Repairs;
+
 /// A rate as a percentage with two decimals.
 pub fn percent(rate: f64) -> String {
     format!("{:.2}%", 100.0 * rate)
@@ -47,4 +49,9 @@ pub(crate) fn printable(text: &str) -> String {
     let escape =
         |c: char| if c.is_control() { c.escape_default().collect() } else { c.to_string() };
     text.chars().map(escape).collect()
+}
+
+/// A line for each kind of repair.
+pub(crate) fn described(repairs: &Repairs) -> impl Iterator<Item = String> {
+    repairs.iter().map(|(repair, times)| format!("{} {}", count(times), repair.description))
 }

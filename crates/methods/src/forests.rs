@@ -1,25 +1,37 @@
 //! Random forests over units that are each a vector of features.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
-use kinesig_data::{Seed, User};
+use kinesig_data::{Seed, Unit, User};
 use kinesig_forest::{ClassWeight, Forest, ForestParams};
 use kinesig_verify::{Identifier, Method, MethodError, Score, Trained};
 use ndarray::{Array2, ArrayView1};
+use rayon::prelude::*;
+
+/// With fewer background rows of a user's own family, others stand in.
+const FEWEST_ALIKE: usize = 5;
 
 /// How units of kind `U` become the rows of a table.
 pub trait Vectors<U>: Clone + Send + Sync + 'static {
-    /// What is kept of other people.
-    type Background: Send + Sync + 'static;
-
     /// The features of each unit that has them, with NaN for those that are unknown.
     fn rows(&self, units: &[U]) -> Vec<Vec<f64>>;
 
-    /// Keeps what [`others`](Self::others) needs.
-    fn background(&self, people: &[&User<U>]) -> Self::Background;
+    /// Which units can be compared: those for which this is equal.
+    fn family(&self, _unit: &U) -> u64 {
+        0
+    }
 
-    /// The rows of other people that can be compared with the unit `own`.
-    fn others<'a>(&self, background: &'a Self::Background, own: &U) -> Cow<'a, [Vec<f64>]>;
+    /// Rows that stand in for other people's, where they have hardly any of the family of `own`.
+    fn stand_ins(&self, _own: &U, _others: &[U]) -> Vec<Vec<f64>> {
+        Vec::new()
+    }
+}
+
+/// The rows of other people by family, and their units if they have families.
+pub struct Others<U> {
+    rows: BTreeMap<u64, Vec<Vec<f64>>>,
+    units: Vec<U>,
 }
 
 /// Random forests of 100 trees on the vectors of single units, whose probabilities are averaged
@@ -36,29 +48,49 @@ pub struct Fitted {
     means: Vec<f64>,
 }
 
-impl<U, V: Vectors<U>> Method<U> for Forests<V> {
-    type Model = V::Background;
+impl<U: Unit, V: Vectors<U>> Method<U> for Forests<V> {
+    type Model = Others<U>;
     type Profile = Fitted;
     type Probe = Vec<Vec<f64>>;
 
-    fn learn(&self, background: &[&User<U>], _: Seed) -> Result<V::Background, MethodError> {
+    fn learn(&self, background: &[&User<U>], _: Seed) -> Result<Others<U>, MethodError> {
         if background.is_empty() {
             let needs =
                 "a forest needs other people as background, which this protocol does not give";
             return Err(MethodError::Unsuitable(needs.into()));
         }
-        Ok(self.0.background(background))
+        let sessions: Vec<_> = background.iter().flat_map(|user| &user.sessions).collect();
+        let runs = sessions
+            .par_iter()
+            .flat_map_iter(|s| s.units.chunk_by(|a, b| self.0.family(a) == self.0.family(b)));
+        let mut rows = BTreeMap::<_, Vec<_>>::new();
+        for (family, more) in
+            runs.map(|run| (self.0.family(&run[0]), self.0.rows(run))).collect::<Vec<_>>()
+        {
+            rows.entry(family).or_default().extend(more);
+        }
+        let has_families = rows.keys().any(|&family| family != 0);
+        let units = sessions
+            .iter()
+            .filter(|_| has_families)
+            .flat_map(|session| session.units.clone())
+            .collect();
+        Ok(Others { rows, units })
     }
 
     fn enrol(
         &self,
-        background: &V::Background,
+        background: &Others<U>,
         sessions: &[&[U]],
         seed: Seed,
     ) -> Result<Fitted, MethodError> {
         let own: Vec<Vec<f64>> = sessions.iter().flat_map(|units| self.0.rows(units)).collect();
         let first = sessions.iter().find_map(|units| units.first());
-        let others = first.map(|unit| self.0.others(background, unit)).unwrap_or_default();
+        let others =
+            first.map_or(Cow::default(), |unit| match background.rows.get(&self.0.family(unit)) {
+                Some(alike) if alike.len() >= FEWEST_ALIKE => Cow::Borrowed(&alike[..]),
+                _ => Cow::Owned(self.0.stand_ins(unit, &background.units)),
+            });
         if own.is_empty() || others.is_empty() {
             return Err(MethodError::TooLittleData(
                 "a forest needs usable data from the user and from others".into(),
@@ -70,13 +102,13 @@ impl<U, V: Vectors<U>> Method<U> for Forests<V> {
         Fitted::new(rows.collect(), ForestParams::random_forest().seed(seed.value()))
     }
 
-    fn prepare(&self, _: &V::Background, window: &[U]) -> Vec<Vec<f64>> {
+    fn prepare(&self, _: &Others<U>, window: &[U]) -> Vec<Vec<f64>> {
         self.0.rows(window)
     }
 
     fn score(
         &self,
-        _: &V::Background,
+        _: &Others<U>,
         profile: &Fitted,
         probes: &[&Vec<Vec<f64>>],
     ) -> Result<Vec<Score>, MethodError> {
@@ -84,12 +116,12 @@ impl<U, V: Vectors<U>> Method<U> for Forests<V> {
     }
 }
 
-impl<U, V: Vectors<U>> Identifier<U> for Forests<V> {
+impl<U: Unit, V: Vectors<U>> Identifier<U> for Forests<V> {
     fn train(&self, people: &[&User<U>], seed: Seed) -> Result<Box<dyn Trained<U>>, MethodError> {
         let rows_of = |user: &&User<U>| {
             user.sessions.iter().flat_map(|session| self.0.rows(&session.units)).collect()
         };
-        let rows: Vec<Vec<Vec<f64>>> = people.iter().map(rows_of).collect();
+        let rows: Vec<Vec<Vec<f64>>> = people.par_iter().map(rows_of).collect();
         let labelled = rows
             .iter()
             .enumerate()
@@ -108,9 +140,9 @@ struct Everyone<V> {
     people: usize,
 }
 
-impl<U, V: Vectors<U>> Trained<U> for Everyone<V> {
+impl<U: Unit, V: Vectors<U>> Trained<U> for Everyone<V> {
     fn scores(&self, windows: &[&[U]]) -> Result<Vec<Vec<f64>>, MethodError> {
-        let probes: Vec<_> = windows.iter().map(|window| self.vectors.rows(window)).collect();
+        let probes: Vec<_> = windows.par_iter().map(|window| self.vectors.rows(window)).collect();
         self.fitted.average(&probes.iter().collect::<Vec<_>>(), |shares, _| {
             let mut scores = vec![0.0; self.people];
             self.fitted

@@ -2,10 +2,12 @@
 
 #[cfg(feature = "fixed-text")]
 pub mod fixed_text;
-#[cfg(feature = "fixed-text")]
+#[cfg(any(feature = "fixed-text", feature = "touch"))]
 mod forests;
 #[cfg(feature = "free-text")]
 pub mod free_text;
+#[cfg(feature = "touch")]
+pub mod touch;
 
-#[cfg(feature = "fixed-text")]
+#[cfg(any(feature = "fixed-text", feature = "touch"))]
 pub use forests::{Forests, Vectors};

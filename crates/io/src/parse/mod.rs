@@ -1,16 +1,18 @@
 //! One file to what it holds.
 
+mod aitouch;
 mod events;
 pub(crate) mod json;
 mod key_column;
 mod keystrokes;
 mod lsia_binary;
 mod order;
+mod touch;
 mod typing;
 pub(crate) mod verdicts;
 mod wide;
 
-use kinesig_data::{Entry, Keystroke, Repairs};
+use kinesig_data::{Described, Entry, Gesture, Keystroke, Repairs};
 pub(crate) use typing::check_unit;
 
 use crate::groups::Group;
@@ -30,6 +32,8 @@ pub(crate) struct Parsed {
 pub(crate) enum Content {
     Typing(Vec<Group<Keystroke>>, KeyNames),
     Entries(Vec<Group<Entry>>, KeyNames),
+    Gestures(Vec<Group<Gesture>>),
+    Described(Vec<Group<Described>>),
     Logins(Logins),
     Words(WordResults),
 }
@@ -51,7 +55,9 @@ pub(crate) fn parse(source: &Source, options: &Options) -> Result<Recognised, Er
         if json::is_json(&text.head) {
             return Ok(from_json(source, text, options));
         }
-        match Header::find(&text.head, &options.columns) {
+        match Header::find(&text.head, &options.columns)
+            .or_else(|reason| Header::of_touchalytics(&text.head).ok_or(reason))
+        {
             Ok(header) => Ok(from_table(Table::new(source, text, header, options)?, options)),
             Err(reason) => Ok(Err(reason)),
         }
@@ -59,6 +65,13 @@ pub(crate) fn parse(source: &Source, options: &Options) -> Result<Recognised, Er
 }
 
 fn from_json(source: &Source, text: Peeked, options: &Options) -> Recognised {
+    if json::mentions(&text.head, "eventType") {
+        return Ok(Parsed {
+            layout: "aitouch",
+            is_recording: true,
+            content: aitouch::events(source, text),
+        });
+    }
     let collection = Collection::of_json(&text.head)
         .ok_or("this is JSON of no known layout, or it is empty or cut short")?;
     let logins = logins::from_json(source, text, collection, options);
@@ -70,6 +83,9 @@ fn from_table(mut table: Table, options: &Options) -> Recognised {
     let content = match table.layout.shape {
         Shape::Paired | Shape::Intervals => keystrokes::read(&mut table),
         Shape::Events => events::read(&mut table),
+        Shape::Points => touch::gestures(&mut table),
+        Shape::Actions => touch::actions(&mut table),
+        Shape::Described => aitouch::features(&mut table),
         Shape::Wide => wide::read(&mut table),
         Shape::Logins(collection) => {
             logins::from_table(&mut table, collection, options).map(Content::Logins)
@@ -81,8 +97,10 @@ fn from_table(mut table: Table, options: &Options) -> Recognised {
             return Err("this holds scores, not recordings; give it to `kinesig metrics`".into());
         }
     };
-    let is_recording =
-        !matches!(table.layout.shape, Shape::Verdicts | Shape::WordList | Shape::TrainingTable);
+    let is_recording = !matches!(
+        table.layout.shape,
+        Shape::Described | Shape::Verdicts | Shape::WordList | Shape::TrainingTable
+    );
     let content = content.and_then(|content| {
         check_unit(&table.source.path, &content, options).map(|()| (content, table.repairs))
     });

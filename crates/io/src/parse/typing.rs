@@ -1,6 +1,7 @@
 //! What all readers of typing share: intervals, entries, and the check of the time unit.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::path::Path;
 
 use kinesig_data::{Entry, Key, Keystroke, Repair, Repairs};
@@ -86,28 +87,39 @@ pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> R
                 note(&g.label.user, &mut g.rows.iter().flat_map(|entry| &entry.keystrokes))
             });
         }
+        Content::Gestures(groups) => return super::touch::check_unit(path, groups, options),
         _ => {}
     }
     let several = users.len() > 1;
-    for (user, mut holds) in users.into_iter().filter(|(_, holds)| holds.len() > 1) {
-        holds.sort_by(f64::total_cmp);
-        let remedy = match holds[holds.len() / 2] {
-            ..1.0 if options.time_unit.is_none() => {
-                "the times seem to be seconds; pass --time-unit s"
-            }
-            5e3.. if options.time_unit.is_some() => "check --time-unit",
-            5e6.. => "the times seem to be nanoseconds; pass --time-unit ns",
-            5e3.. => "the times seem to be microseconds; pass --time-unit us",
-            _ => continue,
-        };
-        let (who, typical) = (
-            if several { format!(" by user {user}") } else { String::new() },
-            holds[holds.len() / 2],
-        );
-        return Err(Error::new(
-            path,
-            format!("a typical key would be held for {typical:.2} ms{who}, so {remedy}"),
-        ));
+    for (user, holds) in users {
+        if let Some((typical, remedy)) = wrong_unit(holds, 1.0..5000.0, options) {
+            let who = if several { format!(" by user {user}") } else { String::new() };
+            return Err(Error::new(
+                path,
+                format!("a typical key would be held for {typical:.2} ms{who}, so {remedy}"),
+            ));
+        }
     }
     Ok(())
+}
+
+/// The median of these durations and what to do, if it is not `plausible`. A unit that the user
+/// named may make them as short as it likes.
+pub(super) fn wrong_unit(
+    mut durations: Vec<f64>,
+    plausible: Range<f64>,
+    options: &Options,
+) -> Option<(f64, &'static str)> {
+    durations.sort_by(f64::total_cmp);
+    let typical = *durations.get(durations.len() / 2).filter(|_| durations.len() > 1)?;
+    let remedy = match options.time_unit {
+        None if typical < plausible.start => "the times seem to be seconds; pass --time-unit s",
+        _ if typical < plausible.end => return None,
+        Some(_) => "check --time-unit",
+        None if typical < 1e3 * plausible.end => {
+            "the times seem to be microseconds; pass --time-unit us"
+        }
+        None => "the times seem to be nanoseconds; pass --time-unit ns",
+    };
+    Some((typical, remedy))
 }

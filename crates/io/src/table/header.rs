@@ -1,7 +1,7 @@
 //! Finding a table's header, its separator and its layout.
 
 use crate::Columns;
-use crate::layouts::{Field, LAYOUTS, Layout, SYNONYMS, Shape};
+use crate::layouts::{Field, LAYOUTS, Layout, SYNONYMS, Shape, TOUCHALYTICS};
 
 const SEPARATORS: &[u8] = b",;\t| ";
 /// How many rows of titles and notes may stand above a header.
@@ -54,6 +54,22 @@ impl Header {
                   user,session,key,press,release, or --columns to name its own (and --encoding if \
                   it is not UTF-8)"
                 .into(),
+        })
+    }
+
+    /// Touchalytics' table: eleven numbers a row, with a date in the fourth and an action in the fifth.
+    pub fn of_touchalytics(head: &[u8]) -> Option<Self> {
+        let mut candidates = lines(head)
+            .take(MOST_TITLE_ROWS)
+            .flat_map(|line| SEPARATORS.iter().map(move |&separator| (line, separator)));
+        candidates.find_map(|((offset, line), separator)| {
+            let numbers: Vec<f64> = split(line, separator)
+                .map(|cell| cell.replace(',', ".").parse().ok())
+                .collect::<Option<_>>()?;
+            let fits = numbers.len() == TOUCHALYTICS.len()
+                && numbers[3] > 1e11
+                && [0.0, 1.0, 2.0].contains(&numbers[4]);
+            Self::implied(Shape::Actions, &TOUCHALYTICS, separator, offset).filter(|_| fits)
         })
     }
 

@@ -202,8 +202,8 @@ impl<'a> Table<'a> {
     /// A row may lack columns that are not used, or have more that are empty.
     fn check_width(&self) -> Result<(), Error> {
         let (cells, width) = (self.row.len(), self.header.width);
-        // A shape that needs no field has columns of its own, which may be any.
-        let needed = if self.layout.shape.needs().is_empty() {
+        // A shape that needs hardly a field has columns of its own, which may be any.
+        let needed = if self.layout.shape.needs().len() < 2 {
             self.header.names.iter().rposition(|name| !name.is_empty()).unwrap_or(0)
         } else {
             self.header.last_used()

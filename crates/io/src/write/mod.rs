@@ -1,5 +1,6 @@
 //! Writing data sets.
 
+mod aitouch;
 mod features;
 mod logins;
 mod lsia;
@@ -28,6 +29,8 @@ pub enum Target {
     LsiaBinary,
     /// `ul-keystroke`: a folder with UL-Keystroke's `users` and `records`.
     UlKeystroke,
+    /// `aitouch`: AITouch's `data.json`.
+    AiTouch,
 }
 
 /// Writes data whole or not at all, readable only by its owner. Returns what the layout could not
@@ -49,7 +52,13 @@ pub fn write(
             plain::fixed_text(data, names, &output).map(|()| Repairs::default())
         }
         (Data::FixedText(data), Target::UlKeystroke) => logins::folder(data, names, &output),
-        (Data::WordResults(_), _) => Err(output.error(&"word results hold no recordings")),
+        (Data::Touch(data), Target::Plain) => {
+            plain::touch(data, &output).map(|()| Repairs::default())
+        }
+        (Data::Touch(data), Target::AiTouch) => aitouch::events(data, &output),
+        (Data::WordResults(_) | Data::TouchFeatures(_), _) => {
+            Err(output.error(&"the data holds no recordings"))
+        }
         _ => {
             Err(output
                 .error(&format!("that layout cannot hold {} data; choose plain", data.kind())))
@@ -78,11 +87,12 @@ impl FromStr for Target {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         match name.to_lowercase().as_str() {
-            "plain" | "free-text" | "fixed-text" | "csv" => Ok(Self::Plain),
+            "plain" | "free-text" | "fixed-text" | "touch" | "csv" => Ok(Self::Plain),
             "lsia" | "lsia-csv" => Ok(Self::Lsia),
             "lsia-binary" | "lsia-bin" => Ok(Self::LsiaBinary),
             "ul-keystroke" => Ok(Self::UlKeystroke),
-            _ => Err("choose plain, lsia, lsia-binary or ul-keystroke"),
+            "aitouch" => Ok(Self::AiTouch),
+            _ => Err("choose plain, lsia, lsia-binary, ul-keystroke or aitouch"),
         }
     }
 }

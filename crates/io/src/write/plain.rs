@@ -1,7 +1,7 @@
 //! The plain layouts.
 
 use foldhash::HashMap;
-use kinesig_data::{DataSet, Entry, Key, Keystroke};
+use kinesig_data::{DataSet, Entry, Gesture, Key, Keystroke, Point};
 
 use super::output::Csv;
 use super::{Output, text_cell};
@@ -94,6 +94,43 @@ pub(super) fn fixed_text(
             csv.write_record(None::<&str>)?;
         }
         Ok(())
+    })
+}
+
+pub(super) fn touch(data: &DataSet<Gesture>, output: &Output) -> Result<(), Error> {
+    let values = |gesture: &Gesture, p: &Point| {
+        let held = gesture.device_orientation.unwrap_or(f64::NAN);
+        [p.time, p.x, p.y, p.finger.into(), p.pressure, p.area, p.orientation.into(), held]
+    };
+    let (mut known, mut has_scenes) = ([false; 8], false);
+    for gesture in data.sessions().flat_map(|(_, session)| &session.units) {
+        has_scenes |= gesture.scene.is_some();
+        for point in &gesture.points {
+            known
+                .iter_mut()
+                .zip(values(gesture, point))
+                .for_each(|(known, value)| *known |= !value.is_nan());
+        }
+    }
+    let names =
+        ["time", "x", "y", "pointer", "pressure", "area", "orientation", "device_orientation"];
+    let columns = Vec::from_iter(
+        [("gesture", true), ("scene", has_scenes)].into_iter().chain(names.into_iter().zip(known)),
+    );
+    table(data, output, &columns, |csv, start, gesture| {
+        gesture.points.iter().try_for_each(|point| {
+            start(csv)?;
+            let labels = [&*gesture.id]
+                .into_iter()
+                .chain(has_scenes.then(|| gesture.scene.as_deref().unwrap_or_default()));
+            labels.map(text_cell).try_for_each(|label| csv.write_field(label.as_bytes()))?;
+            values(gesture, point)
+                .into_iter()
+                .zip(known)
+                .filter(|&(_, known)| known)
+                .try_for_each(|(value, _)| number(csv, value))?;
+            csv.write_record(None::<&str>)
+        })
     })
 }
 

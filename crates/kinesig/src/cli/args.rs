@@ -48,7 +48,7 @@ pub(super) enum Command {
     /// Write the data in another layout
     #[command(after_help = "Example:\n  kinesig convert KM.bin --to plain --out km.csv")]
     Convert {
-        /// plain, lsia, lsia-binary or ul-keystroke
+        /// plain, lsia, lsia-binary, ul-keystroke or aitouch
         #[arg(long, value_name = "LAYOUT")]
         to: Target,
         /// The file or new folder to write, readable only by you
@@ -62,10 +62,10 @@ pub(super) enum Command {
         after_help = "Example:\n  kinesig features logins.csv --set timing --out features.csv"
     )]
     Features {
-        /// The set of features [default: timing]
+        /// The set of features [default: timing for keys, aitouch for touch]
         #[arg(long, value_name = "NAME", value_parser = one_of(FeatureSet::NAMES))]
         set: Option<FeatureSet>,
-        /// The file to write [default: standard output]
+        /// The file to write, or a new folder for a file for each scene [default: standard output]
         #[arg(long, value_name = "PATH")]
         out: Option<PathBuf>,
         /// Write JSON, as for a PATH that ends in .json, instead of CSV
@@ -74,6 +74,9 @@ pub(super) enum Command {
         /// Include what was typed, passwords too
         #[arg(long)]
         with_text: bool,
+        /// For aitouch, a row for each measurement instead of each gesture
+        #[arg(long)]
+        per_measurement: bool,
         #[command(flatten)]
         part: PartArgs,
         #[command(flatten)]
@@ -201,7 +204,7 @@ pub(super) struct EvaluateArgs {
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
 
-    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes or 1 entry]
+    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes, 1 entry or 10 gestures]
     #[arg(long, value_name = "N", value_parser = window, help_heading = "Protocol unseen")]
     window: Option<Window>,
     /// Probe with this share of the last session, for users who have only one
@@ -252,7 +255,7 @@ pub(super) struct SimulateArgs {
     /// How many people [default: 20]
     #[arg(long, value_name = "N")]
     users: Option<usize>,
-    /// How many sessions each has [default: 4]
+    /// How many sessions each has [default: 4, or 3 of touch]
     #[arg(long, value_name = "N")]
     sessions: Option<usize>,
     /// The length of a session [default: 2000 keys or 25 entries]
@@ -264,7 +267,7 @@ pub(super) struct SimulateArgs {
     /// Fixed text in which each person has a password that others type too
     #[arg(long)]
     logins: bool,
-    /// plain, lsia, lsia-binary or ul-keystroke
+    /// plain, lsia, lsia-binary, ul-keystroke or aitouch
     #[arg(long, value_name = "LAYOUT", default_value = "plain", visible_alias = "layout")]
     to: Target,
 }
@@ -273,6 +276,7 @@ pub(super) struct SimulateArgs {
 enum Kind {
     FreeText,
     FixedText,
+    Touch,
 }
 
 impl ReadingArgs {
@@ -347,6 +351,7 @@ impl SimulateArgs {
             Kind::FreeText => Simulation::FreeText,
             Kind::FixedText if self.logins => Simulation::Logins,
             Kind::FixedText => Simulation::FixedText,
+            Kind::Touch => Simulation::Touch,
         };
         Simulate { kind, users, sessions, length, seed, to }
     }
@@ -375,10 +380,11 @@ pub(super) fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Er
 }
 
 fn method_help() -> String {
-    let Methods { free_text, fixed_text } = Methods::default();
+    let Methods { free_text, fixed_text, touch, .. } = Methods::default();
     let kinds = [
         ("Free text", Vec::from_iter(free_text.names())),
         ("Fixed text", Vec::from_iter(fixed_text.names())),
+        ("Touch", Vec::from_iter(touch.names())),
     ];
     let kinds = kinds.map(|(kind, names)| format!("\n{kind}: {}", names.join(", ")));
     format!("The method; the first of each kind is the default{}", kinds.concat())

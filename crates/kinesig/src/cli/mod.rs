@@ -14,8 +14,8 @@ use kinesig_io::Options;
 pub use progress::Bar;
 use serde::Serialize;
 
-use crate::text::printable;
-use crate::{Error, Extract, Input, count};
+use crate::text::{described, printable};
+use crate::{Error, Extract, Input};
 
 const DONE: u8 = 0;
 const BAD_INPUT: u8 = 2;
@@ -46,9 +46,7 @@ fn execute(cli: Cli) -> Result<u8, Error> {
         }
         Command::Convert { data, to, out } => {
             let inexact = crate::convert(&read(&data, false)?, to, &out)?;
-            inexact
-                .iter()
-                .for_each(|(repair, n)| note(&format!("{} {}", count(n), repair.description)));
+            described(&inexact).for_each(|line| note(&line));
         }
         Command::Evaluate { data, evaluate, json } => {
             let (input, request) = (read(&data, false)?, evaluate.request(seed));
@@ -58,10 +56,12 @@ fn execute(cli: Cli) -> Result<u8, Error> {
             evaluations.notes.iter().chain(own_notes).for_each(|line| note(line));
             show(&evaluations, json)?;
         }
-        Command::Features { data, set, out, json, with_text, part } => {
+        Command::Features { data, set, out, json, with_text, per_measurement, part } => {
             let input = read(&data, with_text)?;
-            let extracted =
-                crate::features(&input, &Extract { set, selection: part.selection(), with_text })?;
+            let extracted = crate::features(
+                &input,
+                &Extract { set, selection: part.selection(), with_text, per_measurement },
+            )?;
             extracted.notes.iter().for_each(|line| note(line));
             match out {
                 Some(path) => extracted.save(&path, json)?,

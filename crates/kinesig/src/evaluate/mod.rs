@@ -4,18 +4,20 @@ mod accuracy;
 mod export;
 mod result;
 mod run;
+mod touch;
 mod word_results;
 mod words;
 
 use std::path::PathBuf;
 
 pub use accuracy::{Accuracy, Confusion};
-use kinesig_data::{Key, Keystroke, Seed, Unit};
+use kinesig_data::{Key, Keystroke, Repairs, Seed, Unit};
 use kinesig_eval::{EvalError, Outcome, Paper, Unseen};
 use kinesig_io::Data;
 use kinesig_verify::Progress;
 pub use result::{Evaluation, Evaluations, LeftOut, Words};
 use run::Run;
+pub use touch::Slice;
 
 use crate::parts::Part;
 use crate::registry::WORD_ENSEMBLE;
@@ -89,6 +91,26 @@ pub fn evaluate(
                 "this protocol needs everyone to type one phrase, but each account has its own; use unseen",
             )?;
             run.any(&methods.fixed_text)
+        }),
+        Data::Touch(data) => {
+            let mut repairs = Repairs::default();
+            let data = touch::cleaned(data, &mut repairs);
+            require(
+                data.units() > 0,
+                "no gesture has four or more points; the gesture column must name whole gestures",
+            )?;
+            let mut all = each(&selection.tasks(&data)?, request, progress, |run| {
+                touch::evaluate(run, &methods.touch, |gesture| {
+                    [gesture.scene.as_deref(), Some(kinesig_touch::classify(gesture).name())]
+                })
+            })?;
+            all.notes.extend(crate::text::described(&repairs));
+            Ok(all)
+        }
+        Data::TouchFeatures(data) => each(&selection.tasks(data)?, request, progress, |run| {
+            touch::evaluate(run, &methods.touch_features, |gesture| {
+                [gesture.scene.as_deref(), gesture.kind.as_deref()]
+            })
         }),
         Data::WordResults(results) => {
             Ok(Evaluations::from(word_results::evaluate(results, request)?))

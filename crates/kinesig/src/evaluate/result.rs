@@ -7,7 +7,7 @@ use kinesig_metrics::Summary;
 use serde::{Serialize, Serializer};
 
 use crate::rates::Table;
-use crate::{Accuracy, PartName, Protocol, WordCounts, count, percent};
+use crate::{Accuracy, Grid, PartName, Protocol, Slice, WordCounts, count, percent};
 
 /// What [`evaluate`](crate::evaluate) found, for each task and phrase. It serialises as its part if
 /// it has one, and otherwise as `{"parts": [...]}`.
@@ -15,7 +15,7 @@ use crate::{Accuracy, PartName, Protocol, WordCounts, count, percent};
 pub struct Evaluations {
     /// At least one.
     pub parts: Vec<Evaluation>,
-    /// Which parts had too little data.
+    /// What was left out before there were parts, and which parts had too little data.
     pub notes: Vec<String>,
 }
 
@@ -51,6 +51,12 @@ pub struct Evaluation {
     /// The word ensemble's verdicts, under `paper`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub words: Option<Words>,
+    /// For touch, the result on each scene alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by_scene: Vec<Slice>,
+    /// And on each type of gesture alone.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub by_type: Vec<Slice>,
     /// What to keep in mind when reading the figures.
     pub notes: Vec<String>,
     /// The error rates, under a protocol of verification.
@@ -107,6 +113,8 @@ impl Evaluation {
             trials_without_evidence: 0,
             words: None,
             notes: Vec::new(),
+            by_scene: Vec::new(),
+            by_type: Vec::new(),
             rates: None,
             identification: None,
         }
@@ -174,7 +182,31 @@ impl fmt::Display for Evaluation {
             }
         }
         self.rates.iter().try_for_each(|rates| write!(formatter, "{}", Table(rates)))?;
-        self.identification.iter().try_for_each(|accuracy| write!(formatter, "{accuracy}"))
+        self.identification.iter().try_for_each(|accuracy| write!(formatter, "{accuracy}"))?;
+        for (title, slices) in [("scene", &self.by_scene), ("type", &self.by_type)]
+            .into_iter()
+            .filter(|(_, s)| !s.is_empty())
+        {
+            let mut grid = Grid::default();
+            let figures =
+                if self.rates.is_some() { &["EER, pooled", "per user"][..] } else { &["accuracy"] };
+            grid.row([title, "gestures", "users"].iter().chain(figures));
+            for Slice { name, gestures, users, eer, eer_per_user, accuracy } in slices {
+                let figures = [eer, eer_per_user, accuracy]
+                    .into_iter()
+                    .flatten()
+                    .map(|&figure| percent(figure));
+                let too_few = (*users == 0).then(|| "too few".into());
+                grid.row(
+                    [name.clone(), count(*gestures), count(*users)]
+                        .into_iter()
+                        .chain(figures)
+                        .chain(too_few),
+                );
+            }
+            write!(formatter, "\n\n{}", grid.to_string().trim_end())?;
+        }
+        Ok(())
     }
 }
 

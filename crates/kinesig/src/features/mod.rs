@@ -1,13 +1,15 @@
 //! Tables of features.
 
 mod timing;
+mod touch;
 mod ul_keystroke;
 
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::path::Path;
 
 use kinesig_data::{DataSet, SessionId};
-use kinesig_io::{Access, Cell, Data, FeatureTable, Output};
+use kinesig_io::{Access, Cell, Data, FeatureTable, Output, file_name};
 pub use ul_keystroke::Comparison;
 
 use crate::{Error, Input, Selection};
@@ -21,6 +23,8 @@ pub struct Extract {
     pub selection: Selection,
     /// Whether the table spells out what was typed.
     pub with_text: bool,
+    /// For AITouch, a row for each measurement, before outliers are removed.
+    pub per_measurement: bool,
 }
 
 /// A set of features.
@@ -32,6 +36,10 @@ pub enum FeatureSet {
     Timing,
     /// UL-Keystroke's `processed_features`.
     UlKeystroke,
+    /// The 59 of AITouch's Table 3, for each complete gesture.
+    AiTouch,
+    /// Those of Touchalytics, for each gesture of four or more measurements.
+    Touchalytics,
 }
 
 /// Features, ready to be written.
@@ -48,6 +56,10 @@ pub struct Extracted<'a> {
 
 /// Computes a set of features.
 pub fn features<'a>(input: &'a Input, request: &Extract) -> Result<Extracted<'a>, Error> {
+    crate::require(
+        !request.per_measurement || matches!(input.reading.data, Data::Touch(_)),
+        "--per-measurement goes with touch data",
+    )?;
     let (mut notes, mut comparison) = (Vec::new(), None);
     let table = match (&input.reading.data, request.set) {
         (Data::FreeText(data), None | Some(FeatureSet::Timing)) => {
@@ -63,6 +75,9 @@ pub fn features<'a>(input: &'a Input, request: &Extract) -> Result<Extracted<'a>
             )?;
             comparison = input.reading.logins.as_ref().and_then(Comparison::new);
             ul_keystroke::table(data, input.reading.logins.as_ref(), request.with_text)
+        }
+        (Data::Touch(data), None | Some(FeatureSet::AiTouch | FeatureSet::Touchalytics)) => {
+            touch::table(data, request, &mut notes)?
         }
         (data, _) => {
             return Err(Error::Usage(format!(
@@ -87,19 +102,45 @@ impl Extracted<'_> {
         if json { self.table.write_json(out) } else { self.table.write_csv(out) }
     }
 
-    /// Writes it to a file: as JSON if that is asked for, or if the name ends in `.json`.
+    /// Writes it to a file: as JSON if that is asked for, or if the name ends in `.json`. If the
+    /// table has scenes and the name no ending, it is a new folder with a CSV file for each scene.
     pub fn save(self, path: &Path, json: bool) -> Result<(), Error> {
         self.input.protect(path)?;
+        let output = Output::new(path, self.access);
         let json =
             json || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        Ok(Output::new(path, self.access).file(|file| self.write(file, json))?)
+        let as_folder = !json && (path.is_dir() || (path.extension().is_none() && !path.exists()));
+        let Some(column) =
+            self.table.columns.iter().position(|name| name == "scene").filter(|_| as_folder)
+        else {
+            return Ok(output.file(|file| self.write(file, json))?);
+        };
+        let mut scenes = BTreeMap::<String, Vec<_>>::new();
+        for row in self.table.rows {
+            let scene =
+                if let Cell::Text(scene) = &row[column] { file_name(scene) } else { String::new() };
+            scenes.entry(scene).or_default().push(row);
+        }
+        Ok(output.folder(|folder| {
+            scenes.into_iter().try_for_each(|(scene, rows)| {
+                let table = FeatureTable {
+                    columns: self.table.columns.clone(),
+                    rows: Box::new(rows.into_iter()),
+                };
+                output.file_inside(&folder.join(scene + ".csv"), |file| table.write_csv(file))
+            })
+        })?)
     }
 }
 
 impl FeatureSet {
     /// Every set, with its name.
-    pub const NAMES: &[(Self, &str)] =
-        &[(Self::Timing, "timing"), (Self::UlKeystroke, "ul-keystroke")];
+    pub const NAMES: &[(Self, &str)] = &[
+        (Self::Timing, "timing"),
+        (Self::UlKeystroke, "ul-keystroke"),
+        (Self::AiTouch, "aitouch"),
+        (Self::Touchalytics, "touchalytics"),
+    ];
 }
 
 /// The columns that every table starts with, and a session's cells in them.

@@ -5,6 +5,7 @@ mod fixed_text;
 mod free_text;
 mod metrics;
 mod real_data;
+mod touch;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

@@ -126,3 +126,23 @@ fn every_event_of_bb_mas_is_in_a_keystroke_or_counted() {
     assert_eq!(2.0 * number(&inspection["keystrokes"]) - lost + repeats + orphans, events as f64);
     assert_eq!(inspection["timing"]["clock_step_ms"], 15.625);
 }
+
+#[test]
+fn serwadda_gives_the_reference_figures() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    let result = desk
+        .json("evaluate $DATA/serwadda --method touchalytics-forest --window 10 --no-intervals");
+    assert_eq!(trials(&result), (5124, 348_432));
+    assert_eers(&result, [17.0, 18.6], 1.5);
+}
+
+#[test]
+fn touchalytics_has_its_users_inside_the_files() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    let inspection = desk.json("inspect $DATA/touchalytics");
+    assert!(
+        inspection["layout"] == "touchalytics"
+            && inspection["users"] == 6
+            && number(&inspection["sessions"]) > 24.0
+    );
+}
