@@ -50,7 +50,9 @@ def file_to_eer(path: str, method: str, _run: int) -> float:
     entries = table.iloc[:, 3:].to_numpy().reshape(users, 400, -1)
     others = np.array([np.delete(np.arange(users), user) for user in range(users)])
     attacks = entries[:, :5][others].reshape(users, 5 * (users - 1), -1)
-    scores = distances(method, entries[:, :200], np.concatenate([entries[:, 200:], attacks], axis=1))
+    scores = distances(
+        method, entries[:, :200], np.concatenate([entries[:, 200:], attacks], axis=1)
+    )
     return float(np.mean([equal_error_rate(own[:200], own[200:]) for own in scores]))
 
 

@@ -16,6 +16,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("scale", compare::words::at_lsia_size),
     ("cmu", compare::distances::file_to_eer),
     ("events", compare::events::read_and_pair),
+    ("touch", compare::touch::features),
     ("eer", compare::eer::speed),
 ];
 

@@ -1,5 +1,6 @@
 //! One module for each paper.
 
+mod aitouch;
 mod killourhy_maxion;
 mod natural_vs_strong;
 mod ul_keystroke;
@@ -35,6 +36,8 @@ enum Paper {
     WordEnsemble,
     /// Lo Li et al., 2024: logins typed in a browser, by their owners and by others
     UlKeystroke,
+    /// Garabato et al.: gestures in four games on a tablet
+    Aitouch,
     /// Hoff Skudal et al., 2021: natural and strong typing
     NaturalVsStrong,
     /// Killourhy and Maxion, 2009: detectors on the CMU benchmark
@@ -46,6 +49,7 @@ impl Reproduce {
         match self.paper {
             Paper::WordEnsemble => word_ensemble::run(&self),
             Paper::UlKeystroke => ul_keystroke::run(&self),
+            Paper::Aitouch => aitouch::run(&self),
             Paper::NaturalVsStrong => natural_vs_strong::run(&self),
             Paper::KillourhyMaxion => killourhy_maxion::run(&self),
         }
