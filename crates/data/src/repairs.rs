@@ -30,6 +30,12 @@ impl Repairs {
         }
     }
 
+    /// Takes back one that turned out to be none.
+    pub fn retract(&mut self, repair: Repair) {
+        let count = self.0.remove(&repair).unwrap_or(0);
+        self.add(repair, count.saturating_sub(1));
+    }
+
     /// Adds all the counts of `other`.
     pub fn merge(&mut self, other: &Self) {
         other.iter().for_each(|(repair, count)| self.add(repair, count));

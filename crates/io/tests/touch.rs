@@ -46,6 +46,10 @@ fn tables_give_the_same_gestures_in_any_row_order() {
         let found = rows(&read(content).unwrap()).join("; ").replace("7/3", "7/file");
         assert_eq!(found, "7/file 0:1 0:2; 7/file 0:5 0:6", "{content}");
     }
+    let pinch = read(
+        "gesture,time,x,y\n1,0,100,0\n1,0,200,0\n1,16,210,0\n1,16,90,0\n1,32,80,0\n1,32,220,0\n",
+    );
+    assert_eq!(rows(&pinch.unwrap()), ["file/file 0:100 1:200 1:210 0:90 0:80 1:220"]);
     assert!(
         refusal("gesture,time,x,y\n1,0,1,1\n1,0.016,2,2\n1,0.033,3,3\n")
             .1

@@ -48,6 +48,8 @@ pub enum Direction {
 #[derive(Clone, Debug, Default)]
 pub struct Pairer {
     waiting: VecDeque<Waiting>,
+    /// The last event, if it released a key at the very time of what was taken for its repeat.
+    tied: Option<KeyEvent>,
     repairs: Repairs,
 }
 
@@ -119,6 +121,7 @@ impl Pairer {
 
     /// Says whether the key really went down.
     fn press(&mut self, event: KeyEvent) -> bool {
+        self.tied = None;
         if let Some(place) = self.find(|own| own.is_same_key(event)) {
             let own = &mut self.waiting[place];
             if own.may_repeat && event.time - own.seen <= LONGEST_REPEAT_DELAY {
@@ -142,12 +145,23 @@ impl Pairer {
     }
 
     fn release(&mut self, event: KeyEvent) -> bool {
-        let same = self.find(|own| own.is_same_key(event));
+        let (same, tied) = (self.find(|own| own.is_same_key(event)), self.tied.take());
         let Some(place) = same.or_else(|| self.find(|own| own.may_be_renamed(event))) else {
-            self.repairs.add(ORPHANS, 1);
+            match tied.filter(|tied| {
+                tied.key == event.key && event.time - tied.time <= LONGEST_REPEAT_DELAY
+            }) {
+                Some(press) => {
+                    self.repairs.retract(REPEATS);
+                    self.press(press);
+                    return self.release(event);
+                }
+                None => self.repairs.add(ORPHANS, 1),
+            }
             return true;
         };
         let own = &mut self.waiting[place];
+        // On a coarse clock, the next press may be listed before a release of the same moment.
+        self.tied = (own.seen == event.time && own.keystroke.press < event.time).then_some(event);
         (own.keystroke.release, own.is_down) = (event.time, false);
         if own.keystroke.key != event.key {
             self.repairs.add(RENAMED, 1);

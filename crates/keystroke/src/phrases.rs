@@ -7,7 +7,7 @@ use kinesig_data::{DataSet, Entry, natural_order};
 use crate::align::{align, likeness};
 
 /// Without labels, a key sequence is a phrase of its own if it was typed this often and shares less
-/// than half with every commoner phrase.
+/// than half with every commoner phrase, or by someone who never typed a commoner one.
 const FEWEST_ENTRIES: usize = 5;
 /// So many are looked for.
 const MOST_UNLABELLED: usize = 1000;
@@ -127,11 +127,20 @@ fn by_label(all: &[Typed], has_accounts: bool) -> (Vec<usize>, Vec<usize>) {
 /// The same without labels: each entry goes to the phrase that it is most like.
 fn by_likeness(all: &[Typed]) -> (Vec<usize>, Vec<usize>) {
     let like = |a: &Typed, b: &Typed| likeness(&a.entry.keystrokes, &b.entry.keystrokes);
+    let mut by_user = BTreeMap::<_, BTreeMap<u64, usize>>::new();
+    all.iter().for_each(|typed| {
+        *by_user.entry(typed.user).or_default().entry(typed.spelling).or_default() += 1
+    });
     let mut found: Vec<Typed> = Vec::new();
     for (typed, entries) in by_frequency(all) {
+        let is_their_own = |own: &BTreeMap<u64, usize>| {
+            own.get(&typed.spelling).is_some_and(|&entries| entries >= FEWEST_ENTRIES)
+                && found.iter().all(|phrase| !own.contains_key(&phrase.spelling))
+        };
         let is_new = entries >= FEWEST_ENTRIES
             && found.len() < MOST_UNLABELLED
-            && found.iter().all(|phrase| like(phrase, &typed) < 0.5);
+            && (found.iter().all(|phrase| like(phrase, &typed) < 0.5)
+                || by_user.values().any(is_their_own));
         found.extend((found.is_empty() || is_new).then_some(typed));
     }
     let mut nearest = BTreeMap::new();

@@ -56,6 +56,12 @@ fn unlabelled_phrases_are_told_from_typos() {
 }
 
 #[test]
+fn a_similar_password_of_another_user_is_no_typo() {
+    let users = vec![vec![entry("hunter22"); 6], vec![entry("hunter99"); 5]];
+    assert_eq!(counts(&phrases(&data(users), false)), [[0, 6, 0], [1, 5, 0]]);
+}
+
+#[test]
 fn labels_that_may_be_the_text_become_numbers() {
     let labelled = |labels: [&str; 2]| {
         let own = labels.map(|label| Entry { phrase: Some(label.into()), ..entry("abc") });

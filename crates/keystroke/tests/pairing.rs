@@ -48,6 +48,7 @@ fn hard_streams_give_the_right_keystrokes_and_counts() {
         ("a+0 a-60000", "a:?", &[("lost_releases", 1), ("orphan_releases", 1)]),
         ("Shift+0 a+50 a-90 Shift+500 Shift-600", "Shift:600 a:40", &[("auto_repeats", 1)]),
         ("229+0 229-5 Unidentified+100 229-104", "Unidentified:5 Unidentified:4", &[]),
+        ("l+0 l+100 l-100 l-200", "l:100 l:100", &[]),
         ("a+100 a-100 a+100 a-200", "a:0 a:100", &[]),
     ];
     for (events, expected, counts) in cases {

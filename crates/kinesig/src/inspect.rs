@@ -136,8 +136,10 @@ pub fn inspect(input: &Input) -> Inspection {
 
 /// A note for each session that repeats another.
 pub(crate) fn copies<U: Unit>(data: &DataSet<U>) -> Vec<String> {
-    let name =
-        |id: SessionId| format!("session {} of user {}", data[id].id, data.users()[id.user].id);
+    let name = |id: SessionId| {
+        let task = data[id].task.as_ref().map(|task| format!(" ({task})")).unwrap_or_default();
+        format!("session {}{task} of user {}", data[id].id, data.users()[id.user].id)
+    };
     let note =
         |&(original, copy): &(_, _)| format!("{} is a copy of {}", name(copy), name(original));
     data.copies().iter().map(note).collect()

@@ -78,7 +78,7 @@ impl Selection {
         let numbers = Vec::from_iter(numbers.iter().map(usize::to_string)).join(", ");
         crate::require(
             !parts.is_empty(),
-            &format!("there is no such phrase; the data has {numbers}"),
+            &format!("there is no such phrase; the numbers are {numbers}"),
         )?;
         Ok(parts)
     }

@@ -42,6 +42,21 @@ pub struct Grouper {
     repairs: Repairs,
 }
 
+/// Numbers the fingers of a gesture whose points have no ids, if at least three of its moments have
+/// points far apart. Otherwise equal times are one finger that was reported twice.
+pub fn find_fingers(points: &mut [Point]) {
+    const APART: f64 = 30.0;
+    let together = |a: &Point, b: &Point| a.time == b.time && a.distance(b) > APART;
+    if points.chunk_by(together).filter(|moment| moment.len() > 1).count() < 3 {
+        return;
+    }
+    let mut grouper = Grouper::default();
+    for moment in points.chunk_by_mut(together).filter(|moment| moment.len() <= MOST_FINGERS) {
+        grouper.follow(moment, Phase::Move);
+        grouper.down = moment.to_vec();
+    }
+}
+
 impl Grouper {
     /// Takes the next event. Each pointer has the event's time.
     pub fn push(&mut self, phase: Phase, pointers: &[Point]) {

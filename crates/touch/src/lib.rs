@@ -12,5 +12,5 @@ pub mod touchalytics;
 pub use classify::{GestureType, classify};
 pub use clean::clean;
 pub use frames::{Finger, frames, path};
-pub use group::{Grouper, Phase};
+pub use group::{Grouper, Phase, find_fingers};
 pub use plays::plays;

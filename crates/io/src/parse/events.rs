@@ -14,6 +14,9 @@ use crate::table::Table;
 
 const UNFINISHED: Repair = Repair::new("unfinished_entries", "entries that no Return ends dropped");
 
+const CHARACTERS: Repair =
+    Repair::new("keypress_events", "keypress events dropped, since they repeat a keydown");
+
 #[derive(Clone, Copy)]
 struct Row {
     time: f64,
@@ -42,8 +45,14 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
         let among =
             |words: &[&str]| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(event));
         let is_down = among(down);
-        if !is_down && !among(up) {
-            return Err(table.error(format!("the event is neither {} nor {}", down[0], up[0])));
+        if event.eq_ignore_ascii_case(b"keypress") {
+            table.repairs.add(CHARACTERS, 1);
+            continue;
+        } else if !is_down && !among(up) {
+            return Err(table.error(format!(
+                "the event is neither {} nor {}; remove other rows",
+                down[0], up[0]
+            )));
         }
         let code = code.and_then(|code| u16::try_from(code + 1).ok()).unwrap_or(0);
         let is_wrong = table.bytes(Field::Correct).trim_ascii() == b"0";

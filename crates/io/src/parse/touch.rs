@@ -51,12 +51,11 @@ pub(super) fn gestures(table: &mut Table) -> Result<Content, Error> {
         };
         let rows = in_order(rows, |row| row.1.time, |_| 0, &mut table.repairs);
         let device_orientation = Some(f64::from(rows[0].2)).filter(|held| !held.is_nan());
-        Gesture {
-            id,
-            scene: filled(scene),
-            device_orientation,
-            points: rows.into_iter().map(finger).collect(),
+        let mut points: Vec<Point> = rows.into_iter().map(finger).collect();
+        if pointers.is_empty() {
+            kinesig_touch::find_fingers(&mut points);
         }
+        Gesture { id, scene: filled(scene), device_orientation, points }
     };
     let groups = groups.into_iter().map(|Group { label, rows }| Group {
         label,

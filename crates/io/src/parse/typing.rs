@@ -71,12 +71,16 @@ pub(super) fn content<R>(
 /// unit.
 pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> Result<(), Error> {
     const ENOUGH: usize = 200;
-    let mut users = BTreeMap::<&str, Vec<f64>>::new();
+    let (mut users, mut in_seconds) = (BTreeMap::<&str, Vec<f64>>::new(), [0usize; 2]);
     let mut note = |user, typed: &mut dyn Iterator<Item = &Keystroke>| {
         let holds = users.entry(user).or_default();
-        holds.extend(
-            typed.filter_map(Keystroke::hold).filter(|&hold| hold > 0.0).take(ENOUGH - holds.len()),
-        );
+        for keystroke in typed.take(ENOUGH - holds.len()) {
+            holds.extend(keystroke.hold().filter(|&hold| hold > 0.0));
+            // As seconds since 1970, this is between 2001 and 2096.
+            in_seconds[usize::from(
+                (1e9..4e9).contains(&keystroke.press) && keystroke.hold() == Some(0.0),
+            )] += 1;
+        }
     };
     match content {
         Content::Typing(groups, _) => {
@@ -89,6 +93,12 @@ pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> R
         }
         Content::Gestures(groups) => return super::touch::check_unit(path, groups, options),
         _ => {}
+    }
+    if in_seconds[1] > in_seconds[0] {
+        return Err(Error::new(
+            path,
+            "the times seem to be whole seconds, so their precision is lost; record milliseconds",
+        ));
     }
     let several = users.len() > 1;
     for (user, holds) in users {

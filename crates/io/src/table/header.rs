@@ -35,7 +35,11 @@ impl Header {
                     let found = layout.shape.needs().len() - header.missing().count();
                     if header.missing().next().is_none() {
                         return header.unambiguous(own);
-                    } else if found > nearest.as_ref().map_or(0, |(most, _)| *most)
+                    } else if found
+                        > nearest.as_ref().map_or(
+                            usize::from(layout.shape.needs().contains(&Field::X)),
+                            |(most, _)| *most,
+                        )
                         && layout.columns.is_empty()
                     {
                         nearest = Some((found, header));

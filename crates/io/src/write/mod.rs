@@ -48,9 +48,7 @@ pub fn write(
         }
         (Data::FreeText(data), Target::Lsia) => lsia::folders(data, &output),
         (Data::FreeText(data), Target::LsiaBinary) => lsia::binary(data, &output),
-        (Data::FixedText(data), Target::Plain) => {
-            plain::fixed_text(data, names, &output).map(|()| Repairs::default())
-        }
+        (Data::FixedText(data), Target::Plain) => plain::fixed_text(data, names, &output),
         (Data::FixedText(data), Target::UlKeystroke) => logins::folder(data, names, &output),
         (Data::Touch(data), Target::Plain) => {
             plain::touch(data, &output).map(|()| Repairs::default())

@@ -1,11 +1,15 @@
 //! The plain layouts.
 
 use foldhash::HashMap;
-use kinesig_data::{DataSet, Entry, Gesture, Key, Keystroke, Point};
+use kinesig_data::{DataSet, Entry, Gesture, Key, Keystroke, Point, Repair, Repairs};
 
 use super::output::Csv;
 use super::{Output, text_cell};
 use crate::{Error, KeyNames};
+
+const NO_KEYS: Repair = Repair::new("empty_entries", "entries without keys not written");
+const USER_NAMES: Repair =
+    Repair::new("user_names", "logins written without their user name, which --field selects");
 
 /// Writes a table whose rows start with the user, the session and any task. `rows` writes those of
 /// one unit, and calls its second argument to start each. Columns marked `false` are left out.
@@ -61,7 +65,7 @@ pub(super) fn fixed_text(
     data: &DataSet<Entry>,
     names: &KeyNames,
     output: &Output,
-) -> Result<(), Error> {
+) -> Result<Repairs, Error> {
     let entries = || data.sessions().flat_map(|(_, session)| &session.units);
     let mut keys = Keys::new(names, entries().flat_map(|entry| &entry.keystrokes));
     let [phrases, accounts, marks, contacts] = [
@@ -94,7 +98,11 @@ pub(super) fn fixed_text(
             csv.write_record(None::<&str>)?;
         }
         Ok(())
-    })
+    })?;
+    let mut repairs = Repairs::default();
+    repairs.add(NO_KEYS, entries().filter(|entry| entry.keystrokes.is_empty()).count());
+    repairs.add(USER_NAMES, entries().filter(|entry| !entry.user_name.is_empty()).count());
+    Ok(repairs)
 }
 
 pub(super) fn touch(data: &DataSet<Gesture>, output: &Output) -> Result<(), Error> {

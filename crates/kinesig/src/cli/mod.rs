@@ -10,12 +10,12 @@ use std::io::{self, Write};
 use args::{Cli, Command, DataArgs};
 use clap::Parser;
 use kinesig_data::Seed;
-use kinesig_io::Options;
+use kinesig_io::{LoginField, Options};
 pub use progress::Bar;
 use serde::Serialize;
 
 use crate::text::{described, printable};
-use crate::{Error, Extract, Input};
+use crate::{Error, Extract, FeatureSet, Input};
 
 const DONE: u8 = 0;
 const BAD_INPUT: u8 = 2;
@@ -57,6 +57,11 @@ fn execute(cli: Cli) -> Result<u8, Error> {
             show(&evaluations, json)?;
         }
         Command::Features { data, set, out, json, with_text, per_measurement, part } => {
+            let is_password = data.reading.options().field == LoginField::Password;
+            crate::require(
+                is_password || set != Some(FeatureSet::UlKeystroke),
+                "the paper's table has only passwords; use --set timing with --field",
+            )?;
             let input = read(&data, with_text)?;
             let extracted = crate::features(
                 &input,

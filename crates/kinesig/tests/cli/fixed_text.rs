@@ -80,7 +80,7 @@ fn phrases_and_tasks_are_kept_apart_and_named_by_number() {
     .concat();
     assert!(!shown.contains("hunter") && !shown.contains("kinesig."));
     assert!(desk.run("features two.csv --with-text").contains("kinesig.42"));
-    desk.refuses("evaluate two.csv --phrase 5", "the data has 0, 1");
+    desk.refuses("evaluate two.csv --phrase 5", "the numbers are 0, 1");
     desk.refuses("evaluate two.csv --task hard", "the data has soft");
 }
 
