@@ -3,7 +3,7 @@
 use kinesig_data::{Gesture, Point};
 
 use crate::path;
-use crate::statistics::{NOTHING, finite, mean, quantile, ratio, sort_known, turn};
+use crate::statistics::{NOTHING, finite, quantile, ratio, sort_columns, turn};
 
 /// The number of features.
 pub const COUNT: usize = 59;
@@ -68,35 +68,47 @@ pub fn measure(gesture: &Gesture) -> Vec<Features> {
 /// Step 5: makes missing each value that lies more than 1.5 inter-quartile ranges outside the
 /// quartiles of its feature in this gesture.
 pub fn remove_outliers(measurements: &mut [Features]) {
-    let mut sorted = Vec::with_capacity(measurements.len());
+    let (sorted, known) = sort_columns(measurements);
     let (mut lows, mut highs) = ([f64::MIN; COUNT], [f64::MAX; COUNT]);
     for feature in (0..OF_GESTURE.start).chain(OF_AREA) {
-        sort_known(measurements.iter().map(|row| row[feature]), &mut sorted);
-        let (low, high) = (quantile(&sorted, 0.25), quantile(&sorted, 0.75));
+        let quartile =
+            |share| quantile(known[feature] as usize, |place| sorted[place][feature], share);
+        let (low, high) = (quartile(0.25), quartile(0.75));
         // Rounding must not push a value that is on the fence over it.
         let reach = FENCE * (high - low) + NOTHING * (1.0 + low.abs().max(high.abs()));
         (lows[feature], highs[feature]) = (low - reach, high + reach);
     }
     for row in measurements {
         for ((value, low), high) in row.iter_mut().zip(&lows).zip(&highs) {
-            *value = if *value >= *low && *value <= *high { *value } else { f64::NAN };
+            *value = if (*value >= *low) & (*value <= *high) { *value } else { f64::NAN };
         }
     }
 }
 
 /// Step 6: the mean of each feature over the measurements that have it.
 pub fn average(measurements: &[Features]) -> Features {
-    std::array::from_fn(|feature| {
-        let rows = if OF_GESTURE.contains(&feature) { 1 } else { measurements.len() };
-        mean(measurements.iter().take(rows).map(|row| row[feature]))
-    })
+    let (mut sums, mut counts) = ([0.0; COUNT], [0.0; COUNT]);
+    for row in measurements {
+        for ((sum, count), value) in sums.iter_mut().zip(&mut counts).zip(row) {
+            *sum += if value.is_nan() { 0.0 } else { *value };
+            *count += if value.is_nan() { 0.0 } else { 1.0 };
+        }
+    }
+    let mut means: Features =
+        std::array::from_fn(|feature| finite(sums[feature] / counts[feature]));
+    measurements.iter().take(1).for_each(|row| means[OF_GESTURE].copy_from_slice(&row[OF_GESTURE]));
+    means
 }
 
 /// Step 7: whether no feature is missing. Those of the area count only if the device records it.
 pub fn is_complete(features: &Features, records_area: bool) -> bool {
-    features[..if records_area { COUNT } else { OF_AREA.start }]
-        .iter()
-        .all(|feature| !feature.is_nan())
+    first_missing(features, records_area).is_none()
+}
+
+/// The name of the first feature that keeps a gesture from being complete.
+pub fn first_missing(features: &Features, records_area: bool) -> Option<&'static str> {
+    let counted = &features[..if records_area { COUNT } else { OF_AREA.start }];
+    counted.iter().position(|feature| feature.is_nan()).map(|place| NAMES[place])
 }
 
 /// Velocity, acceleration and jerk.

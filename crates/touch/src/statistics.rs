@@ -30,29 +30,50 @@ pub(crate) fn turn(from: f64, to: f64) -> f64 {
     }
 }
 
-/// Puts the known values into `sorted`, rising.
-#[inline]
-pub(crate) fn sort_known(values: impl Iterator<Item = f64>, sorted: &mut Vec<f64>) {
-    sorted.clear();
-    sorted.extend(values.filter(|value| !value.is_nan()));
-    sorted.sort_unstable_by(|a, b| {
-        if a < b {
-            std::cmp::Ordering::Less
-        } else if a > b {
-            std::cmp::Ordering::Greater
-        } else {
-            std::cmp::Ordering::Equal
+/// Sorts each column by itself, with its missing values last, and counts its known ones.
+///
+/// This is Batcher's merge exchange, whose comparisons do not depend on the values, so one pass of
+/// vector instructions over two rows serves every column.
+pub(crate) fn sort_columns<const N: usize>(rows: &[[f64; N]]) -> (Vec<[f64; N]>, [f64; N]) {
+    let (mut sorted, mut known) = (rows.to_vec(), [0.0; N]);
+    for row in &mut sorted {
+        for (value, known) in row.iter_mut().zip(&mut known) {
+            *known += if value.is_nan() { 0.0 } else { 1.0 };
+            *value = if value.is_nan() { f64::INFINITY } else { *value };
         }
-    });
+    }
+    let halves = |from: usize| {
+        std::iter::successors(Some(from), |half| Some(half / 2)).take_while(|&half| half > 0)
+    };
+    let top = rows.len().next_power_of_two() / 2;
+    for bit in halves(top) {
+        let merges = halves(top).take_while(|&span| span > bit).map(|span| (span - bit, bit));
+        for (distance, wanted) in std::iter::once((bit, 0)).chain(merges) {
+            for low in (0..rows.len().saturating_sub(distance)).filter(|low| low & bit == wanted) {
+                let (below, above) = sorted.split_at_mut(low + distance);
+                exchange(&mut below[low], &mut above[0]);
+            }
+        }
+    }
+    (sorted, known)
 }
 
-/// The quantile of rising values, interpolated as NumPy does; NaN if there are none.
+/// Puts the lesser of each pair into `low`. As a function, it tells the compiler that the rows do
+/// not overlap.
+#[inline(never)]
+fn exchange<const N: usize>(low: &mut [f64; N], high: &mut [f64; N]) {
+    for (a, b) in low.iter_mut().zip(high) {
+        (*a, *b) = (if *a < *b { *a } else { *b }, if *a > *b { *a } else { *b });
+    }
+}
+
+/// The quantile of `count` rising values, interpolated as NumPy does; NaN if there are none.
 #[inline]
-pub(crate) fn quantile(sorted: &[f64], share: f64) -> f64 {
-    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
-    let place = share * last as f64;
-    let (low, high) = (sorted[place as usize], sorted[last.min(place as usize + 1)]);
-    low + (high - low) * (place - (place as usize) as f64)
+pub(crate) fn quantile(count: usize, sorted: impl Fn(usize) -> f64, share: f64) -> f64 {
+    let Some(last) = count.checked_sub(1) else { return f64::NAN };
+    let place = share * f64::from(last as u32);
+    let (low, high) = (sorted(place as u32 as usize), sorted(last.min(place as u32 as usize + 1)));
+    low + (high - low) * (place - f64::from(place as u32))
 }
 
 /// The mean of the known values; NaN if there are none.

@@ -3,7 +3,7 @@
 use kinesig_data::Gesture;
 
 use crate::path;
-use crate::statistics::{finite, mean, quantile, ratio, sort_known};
+use crate::statistics::{finite, mean, quantile, ratio};
 
 /// The number of features.
 pub const COUNT: usize = 30;
@@ -48,8 +48,10 @@ pub fn features(gesture: &Gesture, previous: Option<&Gesture>) -> [f64; COUNT] {
 
     let mut sorted = Vec::new();
     let mut percentiles = |values: &[f64]| {
-        sort_known(values.iter().copied(), &mut sorted);
-        [0.2, 0.5, 0.8].map(|share| quantile(&sorted, share))
+        sorted.clear();
+        sorted.extend(values.iter().copied().filter(|value| !value.is_nan()));
+        sorted.sort_unstable_by(f64::total_cmp);
+        [0.2, 0.5, 0.8].map(|share| quantile(sorted.len(), |place| sorted[place], share))
     };
     let [velocity, acceleration, deviation] =
         [&velocities, &accelerations, &deviations].map(|values| percentiles(values));

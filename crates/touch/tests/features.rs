@@ -229,6 +229,23 @@ proptest! {
     }
 
     #[test]
+    fn outliers_are_those_beyond_the_fences_of_sorted_values(values in prop::collection::vec(-9..10i8, 1..70)) {
+        let values = Vec::from_iter(values.into_iter().map(|value| f64::from(value).powi(3)));
+        let mut sorted = values.clone();
+        sorted.sort_by(f64::total_cmp);
+        let quartile = |share: f64| {
+            let place = share * (sorted.len() - 1) as f64;
+            sorted[place as usize] * (1.0 - place.fract()) + sorted[place.ceil() as usize] * place.fract()
+        };
+        let (low, high) = (quartile(0.25), quartile(0.75));
+        let mut rows = Vec::from_iter(values.iter().map(|&value| [value; COUNT]));
+        aitouch::remove_outliers(&mut rows);
+        for (row, value) in rows.iter().zip(&values) {
+            prop_assert_eq!(row[0].is_nan(), !(2.5 * low - 1.5 * high..=2.5 * high - 1.5 * low).contains(value));
+        }
+    }
+
+    #[test]
     fn no_feature_is_ever_infinite(points in prop::collection::vec([prop_oneof![Just(0.0), Just(1e-300), Just(f64::MAX), any::<f64>()], prop_oneof![Just(0.0), Just(1.0), Just(f64::MIN), any::<f64>()], prop_oneof![Just(0.0), Just(1.0), Just(1e200), any::<f64>()]], 0..12)) {
         let wild = gesture(points.into_iter().map(|[t, x, y]| (t, x, y)));
         let all = [aitouch::measure(&wild).concat(), aitouch::features(&wild).into(), touchalytics::features(&wild, Some(&wild)).into()];
