@@ -67,9 +67,12 @@ struct Builder {
 
 impl Builder {
     fn new(table: &Table, out_of_bag: bool) -> Self {
+        // Enough for most small forests, whose time would otherwise go to growing these.
+        let room = 1024;
+        let (nodes, outcomes) = (Vec::with_capacity(room), Vec::with_capacity(room));
         Self {
-            trees: Trees { classes: table.classes() as u32, ..Trees::default() },
-            gains: Vec::new(),
+            trees: Trees { classes: table.classes() as u32, nodes, outcomes, ..Trees::default() },
+            gains: Vec::with_capacity(room),
             unseen: out_of_bag.then(Vec::new),
         }
     }
@@ -89,7 +92,7 @@ impl Builder {
         for span in self.trees.spans() {
             let (nodes, gains) = (&self.trees.nodes[span.clone()], &self.gains[span]);
             let scale = gains.iter().sum::<f64>().max(f64::MIN_POSITIVE).recip();
-            for (node, gain) in nodes.iter().zip(gains) {
+            for (node, gain) in nodes.iter().zip(gains).filter(|(_, gain)| **gain > 0.0) {
                 importances[node.feature as usize] += gain * scale;
             }
         }

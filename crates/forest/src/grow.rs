@@ -1,5 +1,6 @@
 //! Growing trees. A [`Visitor`] is told of each split and leaf, and says which branches it needs.
 
+use std::hint::select_unpredictable;
 use std::ops::{ControlFlow, Range};
 
 use fearless_simd::prelude::*;
@@ -170,7 +171,7 @@ impl<'a, C: Criterion> Grower<'a, C> {
             if let Some(cut) = cut {
                 all_constant = false;
                 let choice = Choice { feature, cut, threshold };
-                best = std::hint::select_unpredictable(cut.score > best.cut.score, choice, best);
+                best = select_unpredictable(cut.score > best.cut.score, choice, best);
             }
         }
         self.draw.reset();
@@ -199,7 +200,15 @@ fn random_cut<S: Simd>(
     let values = &column.values[low as usize..=high as usize];
     let [least, .., greatest] = *values else { return None };
     let threshold = between(least, greatest, share);
-    let rank = low + values.partition_point(|&value| value <= threshold) as i32 - 1;
+    // Each step of a binary search waits for memory, so a small node looks at its own values.
+    let rank = if rows.len <= 48 {
+        let passed = |&rank: &i32| {
+            select_unpredictable(column.values[rank as usize] <= threshold, rank, low)
+        };
+        ranks[..rows.len].iter().map(passed).fold(low, i32::max)
+    } else {
+        low + values.partition_point(|&value| value <= threshold) as i32 - 1
+    };
     Some((Cut { rank, score: criterion.score(simd, rows, ranks, rank) }, threshold))
 }
 
