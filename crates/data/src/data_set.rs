@@ -8,6 +8,9 @@ pub trait Unit: Clone + Send + Sync + 'static {
     const NAME: &'static str;
     /// How many of them make a probe, unless the user says otherwise.
     const WINDOW: usize;
+    /// Into how many units one of [`NAME`](Self::NAME) is cut. Where it is more than one, the
+    /// windows of an identification overlap, and start at every unit.
+    const STEPS: usize = 1;
 
     /// Mixes the unit's content into a hash, leaving out when it was recorded.
     fn fingerprint(&self, so_far: Seed) -> Seed;

@@ -9,6 +9,7 @@ mod keystroke;
 mod order;
 mod repairs;
 mod seed;
+mod signal;
 
 pub use data_set::{DataSet, Session, SessionId, Unit, User};
 pub use entry::{Contact, Entry};
@@ -18,3 +19,4 @@ pub use keystroke::Keystroke;
 pub use order::natural_order;
 pub use repairs::{Repair, Repairs};
 pub use seed::Seed;
+pub use signal::{Clip, Signal};

@@ -113,7 +113,12 @@ impl Identification {
                     continue;
                 }
                 let length = Window::length::<U>(self.window, own.units.len());
-                for (start, window) in own.units.windows(length).enumerate().step_by(length) {
+                for (start, window) in own
+                    .units
+                    .windows(length)
+                    .enumerate()
+                    .step_by(if U::STEPS > 1 { 1 } else { length })
+                {
                     probes.push((SessionId { session, ..*one }, start));
                     windows.push(window);
                 }

@@ -32,7 +32,7 @@ pub struct Unseen {
 /// The length of a probe.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Window {
-    /// This many units.
+    /// This many of what [`Unit::NAME`] names.
     Units(usize),
     /// A whole session.
     All,
@@ -166,7 +166,7 @@ impl Window {
     /// The units in a window of a session that has `available`, and at least one.
     pub(crate) fn length<U: Unit>(window: Option<Self>, available: usize) -> usize {
         match window.unwrap_or(Self::Units(U::WINDOW)) {
-            Self::Units(length) => length.max(1),
+            Self::Units(length) => length.max(1).saturating_mul(U::STEPS),
             Self::All => available.max(1),
         }
     }

@@ -1,11 +1,13 @@
 #![doc = include_str!("../README.md")]
 
+mod emg;
 mod fixed_text;
 mod free_text;
 mod language;
 mod touch;
 mod typist;
 
+pub use emg::Emg;
 pub use fixed_text::FixedText;
 pub use free_text::FreeText;
 pub use touch::{Motion, Touch};
