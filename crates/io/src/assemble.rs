@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use kinesig_data::{DataSet, Described, Entry, Gesture, Keystroke, Session, User, natural_order};
+use kinesig_data::{
+    Clip, DataSet, Described, Entry, Gesture, Keystroke, Session, User, natural_order,
+};
 
 use crate::Error;
 use crate::groups::{Group, Label};
@@ -147,5 +149,11 @@ impl Joinable for Described {
 
     fn joins_freely(&self) -> bool {
         self.scene.is_some()
+    }
+}
+
+impl Joinable for Clip {
+    fn start(&self) -> f64 {
+        self.signal.start
     }
 }

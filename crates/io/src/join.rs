@@ -6,7 +6,7 @@ use kinesig_data::{Described, Entry, Gesture, Keystroke, Repair, Repairs};
 
 use crate::assemble::data_set;
 use crate::groups::Group;
-use crate::parse::{Content, check_unit};
+use crate::parse::{Content, Recording, check_unit};
 use crate::source::Source;
 use crate::{Data, Error, KeyNames, Logins, Options, WordResults, logins};
 
@@ -21,6 +21,7 @@ pub(crate) struct Gathered<'a> {
     entries: Vec<(&'a Path, Group<Entry>)>,
     gestures: Vec<(&'a Path, Group<Gesture>)>,
     described: Vec<(&'a Path, Group<Described>)>,
+    signals: Vec<(&'a Path, Group<Recording>)>,
     words: WordResults,
 }
 
@@ -43,6 +44,9 @@ impl<'a> Gathered<'a> {
             }
             Content::Described(groups) => {
                 self.described.extend(keep(groups.len(), KeyNames::default()).zip(groups))
+            }
+            Content::Signals(groups) => {
+                self.signals.extend(keep(groups.len(), KeyNames::default()).zip(groups))
             }
             Content::Logins(more) => {
                 let logins = self.logins.get_or_insert_default();
@@ -69,6 +73,12 @@ impl<'a> Gathered<'a> {
             if let Content::Entries(groups, _) = entries {
                 self.entries.extend(std::iter::repeat(path).zip(groups));
             }
+        }
+        if !self.signals.is_empty() {
+            let (signals, entries) =
+                (std::mem::take(&mut self.signals), std::mem::take(&mut self.entries));
+            return data_set(crate::arms::signals(signals, entries, &mut self.repairs)?)
+                .map(Data::Emg);
         }
         let Self { typing, entries, gestures, described, words, .. } = self;
         match (&typing[..], &entries[..]) {

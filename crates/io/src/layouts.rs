@@ -56,6 +56,8 @@ pub(crate) enum Shape {
     Actions,
     /// The features of a gesture.
     Described,
+    /// One sample of each channel.
+    Samples,
     /// A trial with who claimed to be whom.
     Scores,
     /// A trial marked genuine or not.
@@ -216,6 +218,17 @@ pub(crate) const LAYOUTS: &[Layout] = &[
         marks: &["horizontalvelocity"],
         ..PLAIN
     },
+    Layout {
+        name: "poster",
+        shape: Shape::Samples,
+        columns: &[("timestamp", Field::Time), ("event", Field::Event)],
+        marks: &["emg1"],
+        unit: TimeUnit::Seconds,
+        clock: poster::clock,
+        label: poster::label,
+        ..PLAIN
+    },
+    Layout { name: "emg", shape: Shape::Samples, marks: &["emg1"], ..PLAIN },
     Layout { name: "intervals", shape: Shape::Intervals, ..PLAIN },
     Layout { name: "scores", shape: Shape::Scores, ..PLAIN },
     Layout {
@@ -293,6 +306,7 @@ impl Shape {
             Self::Points => &[Field::Gesture, Field::Time, Field::X, Field::Y],
             Self::Actions => &[Field::Event, Field::Time, Field::X, Field::Y],
             Self::Described => &[Field::User],
+            Self::Samples => &[Field::Time],
             Self::Scores => &[Field::Claimed, Field::Actual, Field::Score],
             Self::LabelledScores => &[Field::Label, Field::Score],
             Self::Verdicts => &[Field::User, Field::Sample, Field::Word, Field::Verdict],

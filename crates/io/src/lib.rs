@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod arms;
 mod assemble;
 mod error;
 mod file_names;

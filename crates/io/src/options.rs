@@ -19,6 +19,8 @@ pub struct Options {
     pub field: LoginField,
     /// Whether to load the passwords that UL-Keystroke's rows spell out.
     pub with_text: bool,
+    /// Reads only the keyboard files of the poster's folders, as fixed text.
+    pub keys_only: bool,
 }
 
 /// Column names, written as `user=Subject,press=KeyDown`.

@@ -20,7 +20,8 @@ pub(crate) fn label(source: &Source) -> Option<Label> {
     let numbers: Vec<&str> =
         sitting.split('_').filter(|part| part.parse::<u64>().is_ok()).collect();
     let session = if numbers.is_empty() { sitting.to_string() } else { numbers.join("_") };
-    Some(Label { user: subject.into(), session, task })
+    let user = subject.strip_prefix("Subject_").unwrap_or(&subject).into();
+    Some(Label { user, session, task })
 }
 
 /// The recorder's clock jumps from 59.99 s to 120 s.

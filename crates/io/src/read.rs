@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use kinesig_data::{DataSet, Described, Entry, Gesture, Key, Keystroke, Repairs};
+use kinesig_data::{Clip, DataSet, Described, Entry, Gesture, Key, Keystroke, Repairs};
 use rayon::prelude::*;
 
 use crate::join::Gathered;
@@ -40,6 +40,8 @@ pub enum Data {
     Touch(DataSet<Gesture>),
     /// Gestures of which only AITouch's 59 features are known.
     TouchFeatures(DataSet<Described>),
+    /// Muscle signals, with what was typed meanwhile where that is known.
+    Emg(DataSet<Clip>),
     /// The word-ensemble paper's data set.
     WordResults(WordResults),
 }
@@ -130,6 +132,7 @@ impl Data {
             Self::FixedText(_) => "fixed-text",
             Self::Touch(_) => "touch",
             Self::TouchFeatures(_) => "touch-features",
+            Self::Emg(_) => "emg",
             Self::WordResults(_) => "word-results",
         }
     }

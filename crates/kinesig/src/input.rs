@@ -34,7 +34,7 @@ impl Input {
         repairs
             .chain(named)
             .chain(more)
-            .chain(crate::inspect::keyboard_notes(&self.reading.data))
+            .chain(crate::inspect::device_notes(&self.reading.data))
             .collect()
     }
 

@@ -10,7 +10,7 @@ use kinesig_words::{Dropped, Rules};
 use rayon::prelude::*;
 use serde::{Serialize, Serializer};
 
-use crate::{Grid, Input, PartName, Pipeline, Selection, count};
+use crate::{Grid, Input, PartName, Pipeline, Selection, SignalStatistics, count};
 
 /// How many users and skipped files are printed; the JSON has them all.
 const PRINTED: usize = 60;
@@ -36,6 +36,8 @@ pub struct Inspection {
     phrases: Vec<PhraseCounts>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pipeline: Option<Pipeline>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    signals: Vec<SignalStatistics>,
     #[serde(serialize_with = "by_name")]
     repairs: Vec<(Repair, usize)>,
     skipped: Vec<SkippedFile>,
@@ -103,9 +105,10 @@ pub fn inspect(input: &Input) -> Inspection {
         phrases: Vec::new(),
         words: None,
         pipeline: None,
+        signals: Vec::new(),
         repairs: reading.repairs.iter().collect(),
         skipped: reading.skipped.iter().map(skipped).collect(),
-        notes: keyboard_notes(&reading.data),
+        notes: device_notes(&reading.data),
         per_user: Vec::new(),
     };
     match &reading.data {
@@ -124,6 +127,10 @@ pub fn inspect(input: &Input) -> Inspection {
             inspection.repairs.extend(pipeline.repairs.iter());
         }
         Data::TouchFeatures(data) => inspection.people(data),
+        Data::Emg(data) => {
+            inspection.people(data);
+            inspection.signals = SignalStatistics::of(data);
+        }
         Data::WordResults(results) => inspection.counts.extend([
             ("tested_samples", results.samples.len()),
             ("verdicts", results.samples.iter().map(|(_, verdicts)| verdicts.len()).sum()),
@@ -136,13 +143,15 @@ pub fn inspect(input: &Input) -> Inspection {
 
 /// A note for each session that repeats another.
 pub(crate) fn copies<U: Unit>(data: &DataSet<U>) -> Vec<String> {
-    let name = |id: SessionId| {
-        let task = data[id].task.as_ref().map(|task| format!(" ({task})")).unwrap_or_default();
-        format!("session {}{task} of user {}", data[id].id, data.users()[id.user].id)
-    };
+    let name = |id| session_name(data, id);
     let note =
         |&(original, copy): &(_, _)| format!("{} is a copy of {}", name(copy), name(original));
     data.copies().iter().map(note).collect()
+}
+
+pub(crate) fn session_name<U>(data: &DataSet<U>, id: SessionId) -> String {
+    let task = data[id].task.as_ref().map(|task| format!(" ({task})")).unwrap_or_default();
+    format!("session {}{task} of user {}", data[id].id, data.users()[id.user].id)
 }
 
 impl Inspection {
@@ -150,14 +159,14 @@ impl Inspection {
         self.counts.extend([
             ("users", data.users().len()),
             ("sessions", data.sessions().count()),
-            (U::NAME, data.units()),
+            (U::NAME, data.units() / U::STEPS),
         ]);
         self.tasks = data.tasks().into_iter().flatten().map(Into::into).collect();
         self.notes.extend(copies(data));
         let counts = data.users().iter().map(|u| UserCounts {
             user: u.id.clone(),
             sessions: u.sessions.len(),
-            units: u.units(),
+            units: u.units() / U::STEPS,
         });
         self.per_user = counts.collect();
     }
@@ -174,8 +183,11 @@ fn runs(data: &Data) -> Vec<&[Keystroke]> {
     }
 }
 
-/// What about the keyboard or its clock makes typing say less.
-pub(crate) fn keyboard_notes(data: &Data) -> Vec<String> {
+/// What about the device or its clock makes the data say less.
+pub(crate) fn device_notes(data: &Data) -> Vec<String> {
+    if let Data::Emg(data) = data {
+        return crate::signals::notes(data);
+    }
     let runs = runs(data);
     let coarse = clock_step(runs.iter().copied()).filter(|&step| step >= COARSE);
     let coarse = coarse
@@ -321,6 +333,13 @@ impl fmt::Display for Inspection {
         section("notes", first(self.notes.iter().cloned()));
         write!(formatter, "{}", grid.to_string().trim_end())?;
 
+        if !self.signals.is_empty() {
+            write!(
+                formatter,
+                "\n\n{}",
+                SignalStatistics::grid(&self.signals).to_string().trim_end()
+            )?;
+        }
         if let Some(pipeline) = &self.pipeline {
             write!(formatter, "\n\n{}", pipeline.grid().to_string().trim_end())?;
         }

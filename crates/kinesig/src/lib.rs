@@ -12,6 +12,7 @@ mod parts;
 mod rates;
 mod registry;
 mod score_files;
+mod signals;
 mod simulate;
 mod text;
 
@@ -28,14 +29,18 @@ pub use parts::{PartName, Selection};
 pub use rates::Measure;
 pub use registry::{MethodSettings, Methods};
 pub use score_files::{Rates, metrics};
+pub use signals::SignalStatistics;
 pub use simulate::{Simulate, Simulation, simulate};
 pub use text::{Grid, count, percent};
 pub use {
-    kinesig_data as data, kinesig_ensemble as ensemble, kinesig_eval as eval,
+    kinesig_data as data, kinesig_emg as emg, kinesig_ensemble as ensemble, kinesig_eval as eval,
     kinesig_forest as forest, kinesig_io as io, kinesig_keystroke as keystroke,
     kinesig_methods as methods, kinesig_metrics as metrics, kinesig_sim as sim,
     kinesig_touch as touch, kinesig_verify as verify, kinesig_words as words,
 };
+
+#[cfg(feature = "neural")]
+pub use kinesig_neural as neural;
 
 /// Why a command failed. No message holds typed text.
 #[derive(Debug, thiserror::Error)]

@@ -50,6 +50,14 @@ impl Selection {
         self.by_task(data)
     }
 
+    /// The same, by their tasks alone.
+    pub(crate) fn task_names<U: Clone>(
+        &self,
+        data: &DataSet<U>,
+    ) -> Result<Vec<Option<String>>, Error> {
+        Ok(self.tasks(data)?.into_iter().map(|part| part.name.task).collect())
+    }
+
     pub(crate) fn phrases(
         &self,
         data: &DataSet<Entry>,

@@ -1,11 +1,12 @@
-use kinesig_data::{Described, Entry, Gesture, Keystroke, Unit};
+use kinesig_data::{Clip, Described, Entry, Gesture, Keystroke, Unit};
 use kinesig_ensemble::WordEnsemble;
 use kinesig_keystroke::Features;
+use kinesig_methods::emg::{Armband, Fused};
 use kinesig_methods::fixed_text::{Distance, EntryVectors, Metric};
 use kinesig_methods::free_text::{FiniteContext, GunettiPicardi, Itad, Mixed};
 use kinesig_methods::touch::{AiTouch, Touchalytics};
 use kinesig_methods::{Forests, Vectors};
-use kinesig_verify::{AnyMethod, Registry};
+use kinesig_verify::{AnyMethod, Identifier, Registry};
 
 pub(crate) const WORD_ENSEMBLE: &str = "word-ensemble";
 
@@ -20,6 +21,8 @@ pub struct Methods {
     pub touch: Registry<Gesture, MethodSettings>,
     /// For gestures of which only the features are known.
     pub touch_features: Registry<Described, MethodSettings>,
+    /// For muscle signals.
+    pub emg: Registry<Clip, MethodSettings>,
 }
 
 /// The settings that some methods have.
@@ -51,6 +54,14 @@ impl Default for Methods {
                 AiTouch,
             ),
             touch_features: with_forests(Registry::default(), "aitouch-forest", AiTouch),
+            emg: ["cnn", "ffn", "lstm", "gru"].into_iter().fold(
+                Registry::default()
+                    .with("armband", |_| AnyMethod::new(Armband))
+                    .with_identifier("armband", |_| Box::new(Armband))
+                    .with("fused", |_| AnyMethod::new(Fused::default()))
+                    .with_identifier("fused", |_| Box::new(Fused::default())),
+                |registry, name| registry.with_identifier(name, move |_| network(name)),
+            ),
             fixed_text: Registry::<_, MethodSettings>::default()
                 .with("scaled-manhattan", distance(Metric::ScaledManhattan))
                 .with("scaled-euclidean", distance(Metric::ScaledEuclidean))
@@ -85,4 +96,34 @@ fn with_forests<U: Unit, V: Vectors<U> + Copy>(
     registry
         .with(name, move |_| AnyMethod::new(Forests(vectors)))
         .with_identifier(name, move |_| Box::new(Forests(vectors)))
+}
+
+#[cfg(feature = "neural")]
+fn network(name: &str) -> Box<dyn Identifier<Clip>> {
+    use kinesig_neural::Architecture::{Cnn, Ffn, Gru, Lstm};
+    let architecture = match name {
+        "cnn" => Cnn,
+        "ffn" => Ffn,
+        "lstm" => Lstm,
+        _ => Gru,
+    };
+    Box::new(kinesig_methods::emg::Networks { architecture, form: kinesig_emg::Form::Standard })
+}
+
+#[cfg(not(feature = "neural"))]
+fn network(_: &str) -> Box<dyn Identifier<Clip>> {
+    use kinesig_data::{Seed, User};
+    use kinesig_verify::{MethodError, Trained};
+
+    struct NotBuilt;
+
+    impl Identifier<Clip> for NotBuilt {
+        fn train(&self, _: &[&User<Clip>], _: Seed) -> Result<Box<dyn Trained<Clip>>, MethodError> {
+            let remedy = "cargo install --locked --path crates/kinesig --features neural";
+            Err(MethodError::Unsuitable(format!(
+                "this build has no networks; get them with `{remedy}`"
+            )))
+        }
+    }
+    Box::new(NotBuilt)
 }

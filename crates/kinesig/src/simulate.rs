@@ -2,7 +2,7 @@ use std::path::Path;
 
 use kinesig_data::Seed;
 use kinesig_io::{Data, Target};
-use kinesig_sim::{FixedText, FreeText, Touch};
+use kinesig_sim::{Emg, FixedText, FreeText, Touch};
 
 use crate::{Error, require};
 
@@ -40,6 +40,8 @@ pub enum Simulation {
     Logins,
     /// AITouch's four scenes.
     Touch,
+    /// Muscle signals and typing, natural and strong.
+    Emg,
 }
 
 impl Simulate {
@@ -78,6 +80,11 @@ impl Simulate {
                 let Touch { users, sessions, .. } = Touch::default();
                 let [users, sessions, _] = self.sizes([users, sessions, 1], 30_000)?;
                 Data::Touch(Touch { users, sessions, seed }.simulate())
+            }
+            Simulation::Emg => {
+                let Emg { users, sessions, entries, .. } = Emg::default();
+                let [users, sessions, entries] = self.sizes([users, sessions, entries], 3000)?;
+                Data::Emg(Emg { users, sessions, entries, seed }.simulate())
             }
             Simulation::LsiaSized => {
                 let unsized_ = self.users.or(self.sessions).or(self.length).is_none();

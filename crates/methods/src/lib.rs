@@ -1,5 +1,7 @@
 #![doc = include_str!("../README.md")]
 
+#[cfg(feature = "emg")]
+pub mod emg;
 #[cfg(feature = "fixed-text")]
 pub mod fixed_text;
 #[cfg(any(feature = "fixed-text", feature = "touch"))]

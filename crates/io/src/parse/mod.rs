@@ -7,12 +7,14 @@ mod key_column;
 mod keystrokes;
 mod lsia_binary;
 mod order;
+mod signals;
 mod touch;
 mod typing;
 pub(crate) mod verdicts;
 mod wide;
 
 use kinesig_data::{Described, Entry, Gesture, Keystroke, Repairs};
+pub(crate) use signals::Recording;
 pub(crate) use typing::check_unit;
 
 use crate::groups::Group;
@@ -34,6 +36,7 @@ pub(crate) enum Content {
     Entries(Vec<Group<Entry>>, KeyNames),
     Gestures(Vec<Group<Gesture>>),
     Described(Vec<Group<Described>>),
+    Signals(Vec<Group<Recording>>),
     Logins(Logins),
     Words(WordResults),
 }
@@ -86,6 +89,8 @@ fn from_table(mut table: Table, options: &Options) -> Recognised {
         Shape::Points => touch::gestures(&mut table),
         Shape::Actions => touch::actions(&mut table),
         Shape::Described => aitouch::features(&mut table),
+        Shape::Samples if options.keys_only => return Err("only the keys are read".into()),
+        Shape::Samples => signals::read(&mut table),
         Shape::Wide => wide::read(&mut table),
         Shape::Logins(collection) => {
             logins::from_table(&mut table, collection, options).map(Content::Logins)

@@ -6,6 +6,7 @@ mod logins;
 mod lsia;
 mod output;
 mod plain;
+mod poster;
 
 use std::borrow::Cow;
 use std::path::Path;
@@ -31,6 +32,8 @@ pub enum Target {
     UlKeystroke,
     /// `aitouch`: AITouch's `data.json`.
     AiTouch,
+    /// `poster`: the poster's folders of both arms and the keyboard.
+    Poster,
 }
 
 /// Writes data whole or not at all, readable only by its owner. Returns what the layout could not
@@ -52,6 +55,10 @@ pub fn write(
         (Data::FixedText(data), Target::UlKeystroke) => logins::folder(data, names, &output),
         (Data::Touch(data), Target::Plain) => {
             plain::touch(data, &output).map(|()| Repairs::default())
+        }
+        (Data::Emg(data), Target::Plain) => plain::emg(data, &output),
+        (Data::Emg(data), Target::Poster) => {
+            poster::folders(data, names, &output).map(|()| Repairs::default())
         }
         (Data::Touch(data), Target::AiTouch) => aitouch::events(data, &output),
         (Data::WordResults(_) | Data::TouchFeatures(_), _) => {
@@ -85,12 +92,13 @@ impl FromStr for Target {
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
         match name.to_lowercase().as_str() {
-            "plain" | "free-text" | "fixed-text" | "touch" | "csv" => Ok(Self::Plain),
+            "plain" | "free-text" | "fixed-text" | "touch" | "emg" | "csv" => Ok(Self::Plain),
             "lsia" | "lsia-csv" => Ok(Self::Lsia),
             "lsia-binary" | "lsia-bin" => Ok(Self::LsiaBinary),
             "ul-keystroke" => Ok(Self::UlKeystroke),
             "aitouch" => Ok(Self::AiTouch),
-            _ => Err("choose plain, lsia, lsia-binary, ul-keystroke or aitouch"),
+            "poster" => Ok(Self::Poster),
+            _ => Err("choose plain, lsia, lsia-binary, ul-keystroke, aitouch or poster"),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The plain layouts.
 
 use foldhash::HashMap;
-use kinesig_data::{DataSet, Entry, Gesture, Key, Keystroke, Point, Repair, Repairs};
+use kinesig_data::{Clip, DataSet, Entry, Gesture, Key, Keystroke, Point, Repair, Repairs};
 
 use super::output::Csv;
 use super::{Output, text_cell};
@@ -140,6 +140,32 @@ pub(super) fn touch(data: &DataSet<Gesture>, output: &Output) -> Result<(), Erro
             csv.write_record(None::<&str>)
         })
     })
+}
+
+pub(super) fn emg(data: &DataSet<Clip>, output: &Output) -> Result<Repairs, Error> {
+    let signals = data.select(|_, session| {
+        session.units.iter().take(1).map(|clip| clip.signal.clone()).collect()
+    });
+    let all = || signals.sessions().flat_map(|(_, session)| &session.units);
+    let names: Vec<String> = (1..=all().map(|signal| signal.channels.len()).max().unwrap_or(0))
+        .map(|i| format!("emg{i}"))
+        .collect();
+    let columns = Vec::from_iter(
+        ["time"].into_iter().chain(names.iter().map(AsRef::as_ref)).map(|name| (name, true)),
+    );
+    table(&signals, output, &columns, |csv, start, signal| {
+        (0..signal.samples()).try_for_each(|at| {
+            start(csv)?;
+            number(csv, signal.start + (1e6 * at as f64 / signal.rate).floor() / 1e3)?;
+            csv.write_record(signal.channels.iter().map(|channel| channel[at].to_string()))
+        })
+    })?;
+    let mut repairs = Repairs::default();
+    repairs.add(
+        Repair::new("keys_beside_signals", "entries typed during the signals not written"),
+        all().map(|signal| signal.keys.len()).sum(),
+    );
+    Ok(repairs)
 }
 
 impl<'a> Keys<'a> {

@@ -48,7 +48,7 @@ pub(super) enum Command {
     /// Write the data in another layout
     #[command(after_help = "Example:\n  kinesig convert KM.bin --to plain --out km.csv")]
     Convert {
-        /// plain, lsia, lsia-binary, ul-keystroke or aitouch
+        /// plain, lsia, lsia-binary, ul-keystroke, aitouch or poster
         #[arg(long, value_name = "LAYOUT")]
         to: Target,
         /// The file or new folder to write, readable only by you
@@ -62,7 +62,7 @@ pub(super) enum Command {
         after_help = "Example:\n  kinesig features logins.csv --set timing --out features.csv"
     )]
     Features {
-        /// The set of features [default: timing for keys, aitouch for touch]
+        /// The set of features [default: timing, aitouch or mfcc, by the kind of data]
         #[arg(long, value_name = "NAME", value_parser = one_of(FeatureSet::NAMES))]
         set: Option<FeatureSet>,
         /// The file to write, or a new folder for a file for each scene [default: standard output]
@@ -152,6 +152,9 @@ pub(super) struct ReadingArgs {
         (LoginField::Password, "password"), (LoginField::UserName, "username"), (LoginField::Both, "both"),
     ]))]
     field: LoginField,
+    /// Read only the keyboard files of the poster's folders, as fixed text
+    #[arg(long)]
+    keys_only: bool,
 }
 
 #[derive(Args)]
@@ -204,7 +207,7 @@ pub(super) struct EvaluateArgs {
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
 
-    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes, 1 entry or 10 gestures]
+    /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes, 1 entry, 10 gestures or 2 seconds]
     #[arg(long, value_name = "N", value_parser = window, help_heading = "Protocol unseen")]
     window: Option<Window>,
     /// Probe with this share of the last session, for users who have only one
@@ -252,7 +255,7 @@ pub(super) struct EvaluateArgs {
 pub(super) struct SimulateArgs {
     /// The kind of data
     kind: Kind,
-    /// How many people [default: 20]
+    /// How many people [default: 20, or 5 of EMG]
     #[arg(long, value_name = "N")]
     users: Option<usize>,
     /// How many sessions each has [default: 4, or 3 of touch]
@@ -267,7 +270,7 @@ pub(super) struct SimulateArgs {
     /// Fixed text in which each person has a password that others type too
     #[arg(long)]
     logins: bool,
-    /// plain, lsia, lsia-binary, ul-keystroke or aitouch
+    /// plain, lsia, lsia-binary, ul-keystroke, aitouch or poster
     #[arg(long, value_name = "LAYOUT", default_value = "plain", visible_alias = "layout")]
     to: Target,
 }
@@ -277,6 +280,7 @@ enum Kind {
     FreeText,
     FixedText,
     Touch,
+    Emg,
 }
 
 impl ReadingArgs {
@@ -288,6 +292,7 @@ impl ReadingArgs {
             corpora: self.corpus.clone(),
             field: self.field,
             with_text: false,
+            keys_only: self.keys_only,
         }
     }
 }
@@ -352,6 +357,7 @@ impl SimulateArgs {
             Kind::FixedText if self.logins => Simulation::Logins,
             Kind::FixedText => Simulation::FixedText,
             Kind::Touch => Simulation::Touch,
+            Kind::Emg => Simulation::Emg,
         };
         Simulate { kind, users, sessions, length, seed, to }
     }
@@ -380,11 +386,12 @@ pub(super) fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Er
 }
 
 fn method_help() -> String {
-    let Methods { free_text, fixed_text, touch, .. } = Methods::default();
+    let Methods { free_text, fixed_text, touch, emg, .. } = Methods::default();
     let kinds = [
         ("Free text", Vec::from_iter(free_text.names())),
         ("Fixed text", Vec::from_iter(fixed_text.names())),
         ("Touch", Vec::from_iter(touch.names())),
+        ("EMG", Vec::from_iter(emg.names())),
     ];
     let kinds = kinds.map(|(kind, names)| format!("\n{kind}: {}", names.join(", ")));
     format!("The method; the first of each kind is the default{}", kinds.concat())

@@ -112,6 +112,9 @@ pub fn evaluate(
                 [gesture.scene.as_deref(), gesture.kind.as_deref()]
             })
         }),
+        Data::Emg(data) => {
+            each(&selection.tasks(data)?, request, progress, |run| run.any(&methods.emg))
+        }
         Data::WordResults(results) => {
             Ok(Evaluations::from(word_results::evaluate(results, request)?))
         }

@@ -66,13 +66,17 @@ impl<U: Unit> Run<'_, U> {
         let has_windows = |&window: &Window| {
             self.training().is_some() || (self.protocol, window) == (Protocol::Paper, Window::All)
         };
-        let rest =
-            Unseen { window: unseen.window.filter(|window| !has_windows(window)), ..*unseen };
-        require(
-            self.protocol == Protocol::Unseen || rest == Unseen::default(),
-            "--window, --hold-out, --probe-sessions and --splits go with the protocol unseen; \
-             this one has its own probes",
-        )?;
+        if self.protocol != Protocol::Unseen {
+            require(
+                unseen.window.as_ref().is_none_or(has_windows),
+                "this protocol has its own probes, so it takes no --window",
+            )?;
+            let rest = Unseen { window: None, ..*unseen };
+            require(
+                rest == Unseen::default(),
+                "--hold-out, --probe-sessions and --splits go with the protocol unseen",
+            )?;
+        }
         require(
             self.protocol == Protocol::Paper || *paper == Paper::default(),
             "--training-keys goes with --protocol paper",

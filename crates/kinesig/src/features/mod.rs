@@ -1,5 +1,6 @@
 //! Tables of features.
 
+mod mfcc;
 mod timing;
 mod touch;
 mod ul_keystroke;
@@ -9,6 +10,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use kinesig_data::{DataSet, SessionId};
+use kinesig_emg::Form;
 use kinesig_io::{Access, Cell, Data, FeatureTable, Output, file_name};
 pub use ul_keystroke::Comparison;
 
@@ -40,6 +42,10 @@ pub enum FeatureSet {
     AiTouch,
     /// Those of Touchalytics, for each gesture of four or more measurements.
     Touchalytics,
+    /// Cepstral coefficients of each 2 s of signal, every 0.5 s.
+    Mfcc,
+    /// The same in the form that the poster's code gives by accident.
+    MfccAuthors,
 }
 
 /// Features, ready to be written.
@@ -78,6 +84,12 @@ pub fn features<'a>(input: &'a Input, request: &Extract) -> Result<Extracted<'a>
         }
         (Data::Touch(data), None | Some(FeatureSet::AiTouch | FeatureSet::Touchalytics)) => {
             touch::table(data, request, &mut notes)?
+        }
+        (Data::Emg(data), None | Some(FeatureSet::Mfcc)) => {
+            mfcc::table(data, Form::Standard, request)?
+        }
+        (Data::Emg(data), Some(FeatureSet::MfccAuthors)) => {
+            mfcc::table(data, Form::Authors, request)?
         }
         (data, _) => {
             return Err(Error::Usage(format!(
@@ -140,6 +152,8 @@ impl FeatureSet {
         (Self::UlKeystroke, "ul-keystroke"),
         (Self::AiTouch, "aitouch"),
         (Self::Touchalytics, "touchalytics"),
+        (Self::Mfcc, "mfcc"),
+        (Self::MfccAuthors, "mfcc-authors"),
     ];
 }
 

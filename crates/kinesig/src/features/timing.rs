@@ -17,8 +17,7 @@ pub(super) fn of_keystrokes<'a>(
     request: &Extract,
 ) -> Result<FeatureTable<'a>, Error> {
     let (labels, with_text) = (Labels::of(data), request.with_text);
-    let tasks: Vec<_> =
-        request.selection.tasks(data)?.into_iter().map(|part| part.name.task).collect();
+    let tasks = request.selection.task_names(data)?;
     let timings =
         [Timing::Hold].into_iter().chain(LATENCIES.map(Timing::Latency)).map(Timing::name);
     let columns =

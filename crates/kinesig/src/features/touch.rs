@@ -1,6 +1,7 @@
 //! The AITouch and Touchalytics features.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use kinesig_data::{DataSet, Gesture, Repairs, SessionId};
 use kinesig_io::{Cell, FeatureTable};
@@ -64,8 +65,7 @@ fn rows<'a>(
     request: &Extract,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Row<'a>>, Error> {
-    let tasks: Vec<_> =
-        request.selection.tasks(data)?.into_iter().map(|part| part.name.task).collect();
+    let tasks = request.selection.task_names(data)?;
     let ids: Vec<SessionId> = data
         .sessions()
         .filter(|(_, session)| tasks.contains(&session.task))
@@ -100,13 +100,18 @@ fn rows<'a>(
     }
     notes.extend(crate::text::described(&repairs));
     let (before, records_area) = (rows.len(), records_area(data));
+    let mut lacked = BTreeMap::<&str, usize>::new();
     rows.retain(|(.., features)| {
-        features.as_array().is_none_or(|features| aitouch::is_complete(features, records_area))
+        let missing =
+            features.as_array().and_then(|features| aitouch::first_missing(features, records_area));
+        missing.inspect(|name| *lacked.entry(name).or_default() += 1).is_none()
     });
-    notes.extend(
-        (rows.len() < before).then(|| {
-            format!("{} gestures that lack a feature dropped", count(before - rows.len()))
-        }),
-    );
+    let commonest = lacked.into_iter().max_by_key(|&(_, gestures)| gestures);
+    notes.extend(commonest.map(|(name, _)| {
+        format!(
+            "{} gestures that lack a feature, most often {name}, dropped",
+            count(before - rows.len())
+        )
+    }));
     Ok(rows)
 }

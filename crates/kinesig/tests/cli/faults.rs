@@ -25,7 +25,7 @@ fn bad_data_gets_one_message_and_status_2() {
         ),
         ("evaluate typing.csv --window 9000", "smaller --window"),
         ("evaluate typing.csv --window 0", "at least 1"),
-        ("evaluate typing.csv --protocol paper --window 50", "go with the protocol unseen"),
+        ("evaluate typing.csv --protocol paper --window 50", "takes no --window"),
         ("evaluate typing.csv --method svm", "itad"),
         ("evaluate typing.csv --learner linfa-trees", "--method word-ensemble"),
         ("evaluate typing.csv --export-words out --scores out/_results.csv", "outside the folder"),

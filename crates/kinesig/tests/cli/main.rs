@@ -1,5 +1,6 @@
 //! The real binary, run as people run it.
 
+mod emg;
 mod faults;
 mod fixed_text;
 mod free_text;

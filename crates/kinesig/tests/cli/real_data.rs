@@ -146,3 +146,46 @@ fn touchalytics_has_its_users_inside_the_files() {
             && number(&inspection["sessions"]) > 24.0
     );
 }
+
+#[test]
+fn mfcc_equals_both_reference_files() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    let poster = |name: &str| desk.read(crate::real_data().unwrap().join("poster").join(name));
+    let channel = poster("emg-channel-171hz.csv");
+    let rows = channel
+        .lines()
+        .skip(1)
+        .zip(0..)
+        .map(|(sample, i)| format!("{},{sample}\n", f64::from(i) / 0.171));
+    desk.write("channel.csv", format!("time,emg1\n{}", String::from_iter(rows)));
+    for (set, reference) in [("mfcc", "mfcc-standard.csv"), ("mfcc-authors", "mfcc-authors.csv")] {
+        let numbers = |table: String, labels: usize| -> Vec<f64> {
+            table
+                .lines()
+                .skip(1)
+                .flat_map(|row| row.split(',').skip(labels))
+                .map(|cell| cell.parse().unwrap())
+                .collect()
+        };
+        let (ours, theirs) = (
+            numbers(desk.run(&format!("features channel.csv --set {set}")), 2),
+            numbers(poster(reference), 0),
+        );
+        assert!(
+            ours.len() == theirs.len()
+                && ours.iter().zip(&theirs).all(|(a, b)| (a - b).abs() < 1e-6),
+            "{set}"
+        );
+    }
+}
+
+#[test]
+fn the_default_identifies_92_per_cent_of_myo() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    let result = desk.json("evaluate $DATA/myo --protocol one-session");
+    assert!(
+        result["probes"] == 13_872 && number(&result["accuracy"]) >= 0.92,
+        "{}",
+        result["accuracy"]
+    );
+}
