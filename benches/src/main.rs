@@ -17,6 +17,8 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("cmu", compare::distances::file_to_eer),
     ("events", compare::events::read_and_pair),
     ("touch", compare::touch::features),
+    ("mfcc", compare::signals::mfcc),
+    ("networks", compare::signals::networks),
     ("eer", compare::eer::speed),
 ];
 

@@ -24,7 +24,12 @@ impl Bench {
         if criterion && self.parts.is_empty() {
             return Ok(());
         }
-        let mut compare = cargo("run --release --package kinesig-benches --");
+        // burn takes minutes to compile, so it is built only for the part that needs it.
+        let needs_burn = self.parts.is_empty() || self.parts.iter().any(|part| part == "networks");
+        let mut compare = cargo(&format!(
+            "run --release --package kinesig-benches {} --",
+            if needs_burn { "--features neural" } else { "" }
+        ));
         match peers() {
             Ok(python) => drop(compare.arg("--python").arg(python.0)),
             Err(error) => println!("skipped the Python peers: {error:#}"),

@@ -6,9 +6,15 @@ use crate::tools::{Python, cargo, run as run_command};
 
 pub fn run() -> Result<()> {
     run_command(&mut cargo("fmt --all --check"))?;
-    run_command(&mut cargo("clippy --locked --workspace --all-targets -- --deny warnings"))?;
+    run_command(&mut cargo(
+        "clippy --locked --workspace --all-features --all-targets -- --deny warnings",
+    ))?;
+    run_command(&mut cargo(
+        "clippy --locked --package kinesig --package xtask -- --deny warnings",
+    ))?;
     run_command(
-        cargo("doc --locked --workspace --lib --no-deps").env("RUSTDOCFLAGS", "--deny warnings"),
+        cargo("doc --locked --workspace --all-features --lib --no-deps")
+            .env("RUSTDOCFLAGS", "--deny warnings"),
     )?;
 
     let python = Python::environment("python-checks")?;

@@ -5,6 +5,7 @@ pub mod eer;
 pub mod events;
 pub mod forest;
 pub mod public_tables;
+pub mod signals;
 pub mod touch;
 pub mod words;
 

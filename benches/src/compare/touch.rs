@@ -55,7 +55,7 @@ pub fn features(context: &Context) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let path = folder.path().join("data.json");
     kinesig::simulate(
-        &Simulate { users: Some(85), to: Target::AiTouch, ..Simulate::new(Simulation::Touch) },
+        &Simulate { users: Some(110), to: Target::AiTouch, ..Simulate::new(Simulation::Touch) },
         &path,
     )?;
     let (seconds, input) = time(|_| Input::read(&path, &Default::default()));

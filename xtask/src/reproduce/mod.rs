@@ -3,6 +3,8 @@
 mod aitouch;
 mod killourhy_maxion;
 mod natural_vs_strong;
+#[cfg(feature = "neural")]
+mod networks;
 mod ul_keystroke;
 mod word_ensemble;
 

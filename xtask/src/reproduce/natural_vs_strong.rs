@@ -3,9 +3,12 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use kinesig::data::{DataSet, Seed};
+use kinesig::data::DataSet;
 use kinesig::io::{Data, Options};
-use kinesig::{Evaluate, Grid, Input, MethodSettings, Protocol, Selection, Simulate, Simulation};
+use kinesig::{
+    Evaluate, Grid, Input, MethodSettings, Protocol, Selection, SignalStatistics, Simulate,
+    Simulation,
+};
 
 use super::{Reproduce, read, source};
 
@@ -18,11 +21,38 @@ const TABLE_1: [(&str, &str, [f64; 4]); 3] = [
 ];
 
 pub fn run(task: &Reproduce) -> Result<()> {
+    let how_to_get = "The poster's data is the folder data/ of https://github.com/Skudalen/EMG_Biometric_Identification.";
+    let typings = task.data.as_deref().map(by_file_name).transpose()?.flatten();
+    #[cfg(not(feature = "neural"))]
+    if typings.is_none() {
+        eprintln!("note: building the networks, which takes a few minutes the first time");
+        let mut again = crate::tools::cargo("run --release --package xtask --features neural --");
+        return crate::tools::run(
+            again.args(std::env::args_os().skip(1)).current_dir(std::env::current_dir()?),
+        );
+    }
     println!("Comparing Natural and Strong Typing Behavior for Keystroke Dynamics\n");
-    let input = match &task.data {
-        Some(path) => by_file_name(path)?.map_or_else(|| read(path, &Options::default()), Ok)?,
-        None => simulated(task)?,
-    };
+    let input = typings.map_or_else(
+        || task.input(&Options::default(), Simulate::new(Simulation::Emg), how_to_get),
+        Ok,
+    )?;
+    let Data::Emg(signals) = &input.reading.data else { return table_1(task, &input) };
+    let typed = signals.select(|_, session| {
+        session.units.iter().take(1).flat_map(|clip| clip.signal.keys.clone()).collect()
+    });
+    if typed.units() > 0 {
+        table_1(task, &Data::FixedText(typed).into())?;
+    }
+    println!("\nThe signals\n{}", SignalStatistics::grid(&SignalStatistics::of(signals)));
+    println!(
+        "The poster has a mean absolute value of 6.9 for natural and 7.4 for strong typing, and an RMS of 11.6 and 12.4.\n"
+    );
+    #[cfg(feature = "neural")]
+    super::networks::run(task, &input, signals)?;
+    Ok(())
+}
+
+fn table_1(task: &Reproduce, input: &Input) -> Result<()> {
     let (mut grid, mut simulated) = (Grid::default(), false);
     grid.row(["the poster / Kinesig", "natural SMD", "natural SED", "strong SMD", "strong SED"]);
     for (name, features, published) in TABLE_1 {
@@ -41,7 +71,7 @@ pub fn run(task: &Reproduce) -> Result<()> {
                 selection: Selection { task: Some(behaviour.into()), ..Selection::default() },
                 ..Evaluate::default()
             };
-            let evaluation = task.evaluate(&input, request)?;
+            let evaluation = task.evaluate(input, request)?;
             simulated = evaluation.simulated;
             row.push(format!(
                 "{published:.2} / {:.2}",
@@ -80,13 +110,6 @@ fn by_file_name(folder: &Path) -> Result<Option<Input>> {
     let [Some(natural), Some(strong)] = TASKS.map(named) else { return Ok(None) };
     let options = Options::default();
     as_tasks([read(natural, &options)?, read(strong, &options)?]).map(Some)
-}
-
-fn simulated(task: &Reproduce) -> Result<Input> {
-    let simulate = Simulate { users: Some(5), ..Simulate::new(Simulation::FixedText) };
-    let how_to_get = "The poster's data is the folder data/ of https://github.com/Skudalen/EMG_Biometric_Identification.";
-    let strong = Simulate { seed: Seed::new(task.seed).child("strong"), ..simulate };
-    as_tasks([task.simulated(simulate, how_to_get)?, strong.data()?.into()])
 }
 
 /// One data set, with the sessions of the two inputs as its two tasks.
