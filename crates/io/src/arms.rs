@@ -11,6 +11,11 @@ use crate::parse::Recording;
 
 const CUT: Repair = Repair::new("cut_samples", "samples cut from the longer of two arms");
 
+const UNACCOMPANIED: Repair = Repair::new(
+    "keys_without_signal",
+    "entries of sessions without a signal left out; --keys-only reads them",
+);
+
 /// Arms are aligned by row and cut to the shorter, and take the left one's rate and clock.
 pub(crate) fn signals<'a>(
     mut recordings: Vec<(&'a Path, Group<Recording>)>,
@@ -62,5 +67,6 @@ pub(crate) fn signals<'a>(
         }
         signals.push((path, Group { label, rows }));
     }
+    repairs.add(UNACCOMPANIED, keys.values().map(Vec::len).sum());
     rights.into_values().next().map_or(Ok(signals), |(path, _)| Err(missing(path, "left")))
 }

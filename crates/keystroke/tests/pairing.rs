@@ -31,7 +31,8 @@ fn paired(events: &str) -> (String, Repairs) {
 
 #[test]
 fn hard_streams_give_the_right_keystrokes_and_counts() {
-    let cases: &[(&str, &str, &[(&str, usize)])] = &[
+    type Counts = &'static [(&'static str, usize)];
+    let cases: &[(&str, &str, Counts)] = &[
         ("a+0 a+500 a+540 a-560", "a:560", &[("auto_repeats", 2)]),
         ("a+0 b+60 b-100 a-130", "a:130 b:40", &[]),
         ("Meta+0 a+50 Meta-200 a+900 a-980", "Meta:200 a:? a:80", &[("lost_releases", 1)]),

@@ -11,6 +11,10 @@ use crate::table::Table;
 
 const INCOMPLETE: Repair =
     Repair::new("incomplete_samples", "samples that lack their time or a channel dropped");
+const BREAKS: Repair =
+    Repair::new("signal_breaks", "breaks in a signal closed, and left out of its rate");
+/// A longer time between two samples, in milliseconds, is a break.
+const LONGEST_STEP: f64 = 1000.0;
 const MOST_CHANNELS: usize = 256;
 /// Armbands sample at 50 to 4,000 Hz, so a rate far from that shows the wrong unit.
 const RATES: std::ops::RangeInclusive<f64> = 10.0..=20_000.0;
@@ -49,11 +53,20 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
         ["left", "right"].into_iter().find(|side| table.has(Field::Event) && name.contains(side));
     let recording = |Group { label, rows }: Group<(f64, usize)>| {
         let rows = in_order(rows, |row| row.0, |_| 0, &mut table.repairs);
-        let (start, seconds) = (rows[0].0, (rows[rows.len() - 1].0 - rows[0].0) / 1000.0);
-        let rate = (rows.len() as f64 / seconds).floor();
+        // A break in the recording would lower the rate of all the rest.
+        let steps = || rows.array_windows().map(|[a, b]| b.0 - a.0);
+        let breaks = steps().filter(|&step| step > LONGEST_STEP);
+        let breaks: Vec<f64> =
+            if breaks.clone().count() * 10 < rows.len() { breaks.collect() } else { Vec::new() };
+        table.repairs.add(BREAKS, breaks.len());
+        let start = rows[0].0;
+        let seconds = (rows[rows.len() - 1].0 - start - breaks.iter().sum::<f64>()) / 1000.0;
+        let rate = ((rows.len() - breaks.len()) as f64 / seconds).floor();
         let whose = format!("session {} of user {}", label.session, label.user);
         if rows.len() > 1 && !RATES.contains(&rate) {
-            return Err(table.source.error(format!("{whose} would have {rate} samples a second; check --time-unit, and that it has no long gap")));
+            return Err(table
+                .source
+                .error(format!("{whose} would have {rate} samples a second; check --time-unit")));
         } else if seconds < 0.5 {
             return Err(table.source.error(format!(
                 "{whose} is shorter than half a second, and so than any window; remove it"

@@ -85,6 +85,14 @@ fn faults_of_recordings_are_reported_or_refused() {
     desk.write("mixed/a.csv", format!("time,emg1\n{}", rows("1", 500)));
     desk.write("mixed/b.csv", format!("time,emg1,emg2\n{}", rows("1,2", 500)));
     desk.refuses("inspect mixed", "gives 2 channels");
+    desk.write(
+        "break.csv",
+        format!(
+            "time,emg1\n{}",
+            String::from_iter((0..800).map(|i| format!("{},{}\n", 5 * i + i / 400 * 9000, i % 97)))
+        ),
+    );
+    assert_eq!(desk.json("inspect break.csv")["signals"][0]["rates"][0], 200.0);
     desk.write("short.csv", format!("time,emg1\n{}", rows("1", 20)));
     desk.refuses("inspect short.csv", "shorter than half a second");
 }
