@@ -25,7 +25,7 @@ def answer(request: Any) -> list[dict[str, Any]]:
     from sklearn import datasets
     from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 
-    learners = {
+    learners: dict[str, tuple[Any, dict[str, Any]]] = {
         "forest": (RandomForestClassifier, {"oob_score": True}),
         "balanced": (RandomForestClassifier, {"class_weight": "balanced"}),
         "extra trees": (ExtraTreesClassifier, {}),
