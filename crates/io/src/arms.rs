@@ -16,6 +16,11 @@ const UNACCOMPANIED: Repair = Repair::new(
     "entries of sessions without a signal left out; --keys-only reads them",
 );
 
+const OFFSET: Repair = Repair::new(
+    "offset_arms",
+    "sessions whose arms start over a second apart aligned by row all the same",
+);
+
 /// Arms are aligned by row and cut to the shorter, and take the left one's rate and clock.
 pub(crate) fn signals<'a>(
     mut recordings: Vec<(&'a Path, Group<Recording>)>,
@@ -44,6 +49,7 @@ pub(crate) fn signals<'a>(
         if side.is_some() {
             let (_, right) = rights.remove(place(path)).ok_or_else(|| missing(path, "right"))?;
             repairs.add(CUT, signal.samples().abs_diff(right.signal.samples()));
+            repairs.add(OFFSET, usize::from((signal.start - right.signal.start).abs() > 1000.0));
             signal.channels.extend(right.signal.channels);
             let samples = signal.samples();
             signal.channels.iter_mut().for_each(|channel| channel.truncate(samples));

@@ -65,8 +65,10 @@ impl SignalStatistics {
             } else {
                 format!("{} to {}", own.rates[0], own.rates[1])
             };
-            let figures = [own.maximum, own.minimum, own.median, own.mean_absolute, own.rms]
-                .map(|figure| format!("{figure:.2}"));
+            let figures =
+                [own.maximum, own.minimum, own.median, own.mean_absolute, own.rms].map(|figure| {
+                    if own.rms < 0.5 { format!("{figure:.2e}") } else { format!("{figure:.2}") }
+                });
             grid.row(
                 [own.task.clone().unwrap_or("all".into()), own.channels.to_string(), rate]
                     .into_iter()

@@ -48,6 +48,8 @@ pub(crate) type Recognised = Result<Parsed, String>;
 pub(crate) fn parse(source: &Source, options: &Options) -> Result<Recognised, Error> {
     if source.stem.eq_ignore_ascii_case("readme") {
         return Ok(Err("this is a README".into()));
+    } else if source.stem.starts_with("myo") && source.stem.to_lowercase().ends_with("imu") {
+        return Ok(Err("an armband's motion sensors are not used".into()));
     }
     source.open(|bytes| {
         if lsia_binary::recognises(&bytes.head) {

@@ -42,9 +42,22 @@ impl<U: Unit> Run<'_, U> {
                 request.seed,
                 progress,
             )?;
-            let identification = Some(Accuracy::new(&identified));
+            let (accuracy, mut described) =
+                (Accuracy::new(&identified), self.describe(name, &identified.outcome));
+            let untested = accuracy
+                .confusion
+                .counts
+                .iter()
+                .filter(|row| row.iter().all(|&probes| probes == 0))
+                .count();
+            described.notes.extend((untested > 0).then(|| {
+                format!(
+                    "{} of the users could be named, but had no probes of their own",
+                    count(untested)
+                )
+            }));
             return Ok((
-                Evaluation { identification, ..self.describe(name, &identified.outcome) },
+                Evaluation { identification: Some(accuracy), ..described },
                 identified.outcome,
             ));
         }

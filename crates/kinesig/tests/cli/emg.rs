@@ -75,6 +75,9 @@ fn faults_of_recordings_are_reported_or_refused() {
             && number(&inspection["signals"][1]["rms"]) > number(&inspection["signals"][0]["rms"])
     );
     desk.refuses("evaluate poster --protocol one-session --window 600", "as long as a window");
+    std::fs::remove_dir_all(desk.path("poster/Exp_softType/Subject_sim1/typing_2")).unwrap();
+    let (_, notes) = desk.expect(0, "evaluate poster --task natural --protocol one-session");
+    assert!(notes.contains("1 of the users could be named, but had no probes"), "{notes}");
     std::fs::remove_file(desk.path(&right)).unwrap();
     desk.refuses("inspect poster", "right arm's file is missing");
 

@@ -207,9 +207,11 @@ fn different_channels() -> MethodError {
 
 impl Classifiers {
     fn fit(people: &[Stretches], seed: Seed) -> Result<Self, MethodError> {
-        let first = people.first().filter(|_| people.iter().all(|own| own.len() > 1));
+        let first = people.first().filter(|_| people.iter().all(|own| own.len() > 0));
         let first = first.ok_or_else(|| {
-            MethodError::TooLittleData("this method needs a second of signal from everyone".into())
+            MethodError::TooLittleData(
+                "this method needs half a second of signal from everyone".into(),
+            )
         })?;
         if people
             .iter()
