@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod deployed;
 mod identification;
 mod killourhy_maxion;
 mod outcome;
@@ -7,6 +8,7 @@ mod paper;
 mod round;
 mod unseen;
 
+pub use deployed::{Deployed, Lockout};
 pub use identification::{Fold, Identification, Identified, Training};
 pub use killourhy_maxion::KillourhyMaxion;
 use kinesig_verify::MethodError;

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use kinesig_data::{DataSet, SessionId};
 use kinesig_metrics::Trials;
-use kinesig_verify::Score;
+use kinesig_verify::{Judgement, Score};
 
 use crate::EvalError;
 
@@ -13,6 +13,8 @@ pub struct Outcome {
     pub trials: Trials,
     /// For each trial, its probe and the amount of evidence behind its score.
     pub probes: Vec<(ProbeId, u32)>,
+    /// What stored profiles would decide, up to the last trial whose score says.
+    pub judgements: Vec<Option<Judgement>>,
     /// The users who were not evaluated, with the reason.
     pub left_out: BTreeMap<usize, String>,
 }
@@ -33,13 +35,17 @@ impl Outcome {
         for user in data.users() {
             trials.person(&user.id);
         }
-        Self { trials, probes: Vec::new(), left_out: BTreeMap::new() }
+        Self { trials, probes: Vec::new(), judgements: Vec::new(), left_out: BTreeMap::new() }
     }
 
     /// Adds the trial of the probe that starts at unit `start` of session `from`.
     pub fn push(&mut self, claimed: usize, from: SessionId, start: usize, score: &Score) {
         self.trials.push(claimed as u32, from.user as u32, score.value);
         let probe = ProbeId { session: from.session as u32, start: start as u32 };
+        if score.judgement.is_some() {
+            self.judgements.resize(self.probes.len(), None);
+            self.judgements.push(score.judgement);
+        }
         self.probes.push((probe, score.evidence as u32));
     }
 

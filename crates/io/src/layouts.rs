@@ -315,3 +315,12 @@ impl Shape {
         }
     }
 }
+
+impl Layout {
+    /// The repair, if this cell of the key column is something else, such as a mouse click.
+    pub fn not_a_key(&self, cell: &str) -> Option<Repair> {
+        let is_among =
+            |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(cell.trim()));
+        self.not_keys.iter().find(|(names, _)| is_among(names)).map(|&(_, repair)| repair)
+    }
+}

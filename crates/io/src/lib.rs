@@ -16,6 +16,7 @@ mod poster;
 mod read;
 mod scores;
 mod source;
+mod stream;
 mod table;
 mod write;
 
@@ -26,4 +27,5 @@ pub use options::{Columns, Encoding, Options, TimeUnit};
 pub use parse::verdicts::{Side, WordResults, WordVerdict};
 pub use read::{Data, KeyNames, Reading, Skipped, read};
 pub use scores::{ScoreRow, read_scores};
+pub use stream::{Streamed, stream};
 pub use write::{Access, Cell, FeatureTable, Output, Target, text_cell, typed_text, write};

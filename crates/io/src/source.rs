@@ -64,6 +64,11 @@ impl Source {
         Self { path, folders, stem: id_of(stem), size, in_zip: None }
     }
 
+    /// What is no file, for messages.
+    pub fn named(name: &str) -> Self {
+        Self::new(name.into(), &[name], 0)
+    }
+
     /// Lets `parse` read the file, unpacked if it is gzip.
     pub fn open<T>(&self, parse: impl FnOnce(Peeked) -> Result<T, Error>) -> Result<T, Error> {
         let failed = |error: io::Error| Error::reading(&self.path, &error);

@@ -3,20 +3,48 @@ use std::sync::Arc;
 
 use kinesig_data::{Seed, User};
 
-use crate::{Method, MethodError, Score};
+use crate::{Method, MethodError, Part, Score, Storable};
 
-type Hidden = Box<dyn Any + Send + Sync>;
+pub(crate) type Hidden = Box<dyn Any + Send + Sync>;
 
 /// Any method for units of kind `U`, with its types hidden.
 #[derive(Clone)]
-pub struct AnyMethod<U>(Arc<dyn Method<U, Model = Hidden, Profile = Hidden, Probe = Hidden>>);
+pub struct AnyMethod<U> {
+    method: Arc<dyn Method<U, Model = Hidden, Profile = Hidden, Probe = Hidden>>,
+    pub(crate) storage: Option<Arc<dyn Storage<U>>>,
+}
+
+/// What a [`Storable`] method can do besides, with its types hidden.
+pub(crate) trait Storage<U>: Send + Sync {
+    fn enrol_again(
+        &self,
+        model: &Hidden,
+        earlier: [&Hidden; 2],
+        sessions: &[&[U]],
+        seed: Seed,
+    ) -> Result<Hidden, MethodError>;
+    fn explain(&self, model: &Hidden, profile: &Hidden, probe: &Hidden) -> Option<Vec<Part>>;
+    fn save(&self, model: &Hidden, profile: &Hidden) -> Option<Vec<u8>>;
+    fn load(&self, bytes: &[u8]) -> Option<(AnyMethod<U>, [Hidden; 2])>;
+}
 
 struct Hiding<M>(M);
 
 impl<U> AnyMethod<U> {
     /// Hides the types of `method`.
     pub fn new(method: impl Method<U> + 'static) -> Self {
-        Self(Arc::new(Hiding(method)))
+        Self { method: Arc::new(Hiding(method)), storage: None }
+    }
+
+    /// The same for a method that can also make a [`Profile`](crate::Profile).
+    pub fn storable(method: impl Storable<U> + 'static) -> Self {
+        let hiding = Arc::new(Hiding(method));
+        Self { method: hiding.clone(), storage: Some(hiding) }
+    }
+
+    /// Whether it was made by [`storable`](Self::storable).
+    pub fn is_storable(&self) -> bool {
+        self.storage.is_some()
     }
 }
 
@@ -26,15 +54,15 @@ impl<U> Method<U> for AnyMethod<U> {
     type Probe = Hidden;
 
     fn learn(&self, background: &[&User<U>], seed: Seed) -> Result<Hidden, MethodError> {
-        self.0.learn(background, seed)
+        self.method.learn(background, seed)
     }
 
     fn enrol(&self, model: &Hidden, sessions: &[&[U]], seed: Seed) -> Result<Hidden, MethodError> {
-        self.0.enrol(model, sessions, seed)
+        self.method.enrol(model, sessions, seed)
     }
 
     fn prepare(&self, model: &Hidden, window: &[U]) -> Hidden {
-        self.0.prepare(model, window)
+        self.method.prepare(model, window)
     }
 
     fn score(
@@ -43,7 +71,7 @@ impl<U> Method<U> for AnyMethod<U> {
         profile: &Hidden,
         probes: &[&Hidden],
     ) -> Result<Vec<Score>, MethodError> {
-        self.0.score(model, profile, probes)
+        self.method.score(model, profile, probes)
     }
 }
 
@@ -76,6 +104,40 @@ impl<U, M: Method<U>> Method<U> for Hiding<M> {
     ) -> Result<Vec<Score>, MethodError> {
         let probes: Vec<_> = probes.iter().map(|probe| reveal(probe)).collect::<Result<_, _>>()?;
         self.0.score(reveal(model)?, reveal(profile)?, &probes)
+    }
+}
+
+impl<U, M: Storable<U> + 'static> Storage<U> for Hiding<M> {
+    fn enrol_again(
+        &self,
+        model: &Hidden,
+        earlier: [&Hidden; 2],
+        sessions: &[&[U]],
+        seed: Seed,
+    ) -> Result<Hidden, MethodError> {
+        Ok(Box::new(self.0.enrol_again(
+            reveal(model)?,
+            (reveal(earlier[0])?, reveal(earlier[1])?),
+            sessions,
+            seed,
+        )?))
+    }
+
+    fn explain(&self, model: &Hidden, profile: &Hidden, probe: &Hidden) -> Option<Vec<Part>> {
+        Some(self.0.explain(model.downcast_ref()?, profile.downcast_ref()?, probe.downcast_ref()?))
+    }
+
+    fn save(&self, model: &Hidden, profile: &Hidden) -> Option<Vec<u8>> {
+        let both: (&M::Model, &M::Profile) = (model.downcast_ref()?, profile.downcast_ref()?);
+        postcard::to_stdvec(&(&self.0, both)).ok()
+    }
+
+    fn load(&self, bytes: &[u8]) -> Option<(AnyMethod<U>, [Hidden; 2])> {
+        let (method, model, profile): (M, M::Model, M::Profile) =
+            postcard::from_bytes(bytes).ok()?;
+        let is_sound = method.is_sound(&model, &profile);
+        is_sound
+            .then(|| (AnyMethod::storable(method), [Box::new(model) as Hidden, Box::new(profile)]))
     }
 }
 

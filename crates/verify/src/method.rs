@@ -1,6 +1,10 @@
 use std::borrow::Cow;
 
 use kinesig_data::{Seed, User};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::Judgement;
 
 /// A way to tell whether units of kind `U` come from an enrolled person.
 pub trait Method<U>: Send + Sync {
@@ -34,6 +38,37 @@ pub trait Method<U>: Send + Sync {
     ) -> Result<Vec<Score>, MethodError>;
 }
 
+/// A [`Method`] whose profiles can be kept in a file.
+///
+/// What it, its model and the profile serialise goes into that file, so it may hold no typed text and
+/// name no background person. It needs to hold only what [`prepare`](Method::prepare),
+/// [`score`](Method::score) and the functions here use.
+pub trait Storable<U>:
+    Method<U, Model: Serialize + DeserializeOwned, Profile: Serialize + DeserializeOwned>
+    + Serialize
+    + DeserializeOwned
+{
+    /// Enrols on what an `earlier` profile keeps, which comes with its own model, and on later sessions.
+    fn enrol_again(
+        &self,
+        model: &Self::Model,
+        earlier: (&Self::Model, &Self::Profile),
+        sessions: &[&[U]],
+        seed: Seed,
+    ) -> Result<Self::Profile, MethodError>;
+
+    /// How much each feature speaks for the person, or if negative against them.
+    fn explain(
+        &self,
+        model: &Self::Model,
+        profile: &Self::Profile,
+        probe: &Self::Probe,
+    ) -> Vec<Part>;
+
+    /// Whether a model and a profile that were read from a file can be used without a panic.
+    fn is_sound(&self, model: &Self::Model, profile: &Self::Profile) -> bool;
+}
+
 /// How much a probe is like a profile.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Score {
@@ -43,10 +78,12 @@ pub struct Score {
     pub evidence: usize,
     /// What the value is made of, where it has parts.
     pub parts: Vec<Part>,
+    /// What a stored profile would decide, if the method is [`Calibrated`](crate::Calibrated).
+    pub judgement: Option<Judgement>,
 }
 
 /// A named part of a [`Score`]. Its name holds no typed text.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Part {
     /// What it measures.
     pub name: Cow<'static, str>,
@@ -65,17 +102,25 @@ pub enum MethodError {
     Unsuitable(String),
 }
 
+impl Part {
+    /// A part with this name.
+    pub fn new(name: impl Into<Cow<'static, str>>, value: f64) -> Self {
+        Self { name: name.into(), value }
+    }
+}
+
 impl Score {
     /// A score of `value`, or of `neutral` if there is no evidence.
     #[inline]
     pub fn new(value: f64, evidence: usize, neutral: f64) -> Self {
-        Self { value: if evidence == 0 { neutral } else { value }, evidence, parts: Vec::new() }
+        let value = if evidence == 0 { neutral } else { value };
+        Self { value, evidence, parts: Vec::new(), judgement: None }
     }
 
     /// Adds a part, unless it is NaN because nothing went into it.
     pub fn with_part(mut self, name: impl Into<Cow<'static, str>>, value: f64) -> Self {
         if !value.is_nan() {
-            self.parts.push(Part { name: name.into(), value });
+            self.parts.push(Part::new(name, value));
         }
         self
     }

@@ -33,7 +33,6 @@ struct Keys([Vec<Key>; 2]);
 pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
     let (mut items, [mut keys, mut codes]) =
         (Items::new(table, ENTRY_NAMES), <[KeyColumn; 2]>::default());
-    let [down, up] = table.layout.directions;
     while table.advance()? {
         let Some(key) = keys.read(table, Field::Key)? else { continue };
         let code = if table.bytes(Field::Code).is_empty() {
@@ -41,19 +40,7 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
         } else {
             codes.read(table, Field::Code)?
         };
-        let event = table.bytes(Field::Event).trim_ascii();
-        let among =
-            |words: &[&str]| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(event));
-        let is_down = among(down);
-        if event.eq_ignore_ascii_case(b"keypress") {
-            table.repairs.add(CHARACTERS, 1);
-            continue;
-        } else if !is_down && !among(up) {
-            return Err(table.error(format!(
-                "the event is neither {} nor {}; remove other rows",
-                down[0], up[0]
-            )));
-        }
+        let Some(is_down) = is_down(table)? else { continue };
         let code = code.and_then(|code| u16::try_from(code + 1).ok()).unwrap_or(0);
         let is_wrong = table.bytes(Field::Correct).trim_ascii() == b"0";
         let row = Row {
@@ -78,25 +65,39 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
     Ok(content(groups, names, |rows| Entry::new("", keys.keystrokes(rows, repairs))))
 }
 
+/// Whether the row's key goes down or up; `None`, counted, if it does neither.
+#[inline]
+pub(crate) fn is_down(table: &mut Table) -> Result<Option<bool>, Error> {
+    let ([down, up], event) = (table.layout.directions, table.bytes(Field::Event).trim_ascii());
+    let among =
+        |words: &[&str]| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(event));
+    if event.eq_ignore_ascii_case(b"keypress") {
+        table.repairs.add(CHARACTERS, 1);
+        Ok(None)
+    } else if among(down) {
+        Ok(Some(true))
+    } else if among(up) {
+        Ok(Some(false))
+    } else {
+        Err(table
+            .error(format!("the event is neither {} nor {}; remove other rows", down[0], up[0])))
+    }
+}
+
+/// A key without an identity goes by its physical key.
+#[inline]
+pub(crate) fn event(time: f64, is_down: bool, key: Key, code: Option<Key>) -> KeyEvent {
+    let code = code.filter(|&code| code != Key::UNIDENTIFIED);
+    let key = code.filter(|_| key == Key::UNIDENTIFIED).unwrap_or(key);
+    KeyEvent { time, direction: if is_down { Direction::Down } else { Direction::Up }, key, code }
+}
+
 impl Keys {
     fn keystrokes(&self, rows: Vec<Row>, repairs: &mut Repairs) -> Vec<Keystroke> {
         let [keys, codes] = &self.0;
         let event = |row: Row| {
-            let code = row
-                .code
-                .checked_sub(1)
-                .map(|code| codes[usize::from(code)])
-                .filter(|&code| code != Key::UNIDENTIFIED);
-            let key = Some(keys[row.key as usize])
-                .filter(|&key| key != Key::UNIDENTIFIED)
-                .or(code)
-                .unwrap_or(Key::UNIDENTIFIED);
-            KeyEvent {
-                time: row.time,
-                direction: if row.is_down { Direction::Down } else { Direction::Up },
-                key,
-                code,
-            }
+            let code = row.code.checked_sub(1).map(|code| codes[usize::from(code)]);
+            event(row.time, row.is_down, keys[row.key as usize], code)
         };
         pair(in_order(rows, |row| row.time, |row| row.key, repairs).into_iter().map(event), repairs)
     }

@@ -77,11 +77,8 @@ impl KeyColumn {
         if table.layout.virtual_keys && code(cell).is_none() {
             return Err(table.error("the key is not the number of a virtual key"));
         }
-        let is_among =
-            |names: &[&str]| names.iter().any(|name| name.eq_ignore_ascii_case(cell.trim()));
-        let dropped = table.layout.not_keys.iter().find(|(names, _)| is_among(names));
         self.numbers.insert(table.bytes(field).to_vec(), self.cells.len() as u32);
-        self.cells.push((cell.to_owned(), 0, dropped.map(|&(_, repair)| repair)));
+        self.cells.push((cell.to_owned(), 0, table.layout.not_a_key(cell)));
         Ok(self.cells.len() as u32 - 1)
     }
 }

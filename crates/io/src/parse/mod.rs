@@ -1,21 +1,21 @@
 //! One file to what it holds.
 
 mod aitouch;
-mod events;
+pub(crate) mod events;
 pub(crate) mod json;
 mod key_column;
 mod keystrokes;
 mod lsia_binary;
 mod order;
-mod signals;
-mod touch;
+pub(crate) mod signals;
+pub(crate) mod touch;
 mod typing;
 pub(crate) mod verdicts;
 mod wide;
 
 use kinesig_data::{Described, Entry, Gesture, Keystroke, Repairs};
 pub(crate) use signals::Recording;
-pub(crate) use typing::check_unit;
+pub(crate) use typing::{check_holds, check_unit};
 
 use crate::groups::Group;
 use crate::layouts::{Shape, UL_KEYSTROKE};
@@ -46,9 +46,10 @@ pub(crate) type Recognised = Result<Parsed, String>;
 
 /// Recognises a file and reads it.
 pub(crate) fn parse(source: &Source, options: &Options) -> Result<Recognised, Error> {
-    if source.stem.eq_ignore_ascii_case("readme") {
+    let name = source.stem.to_lowercase();
+    if name == "readme" {
         return Ok(Err("this is a README".into()));
-    } else if source.stem.starts_with("myo") && source.stem.to_lowercase().ends_with("imu") {
+    } else if name.starts_with("myo") && name.ends_with("imu") {
         return Ok(Err("an armband's motion sensors are not used".into()));
     }
     source.open(|bytes| {

@@ -7,7 +7,7 @@ use super::order::in_order;
 use crate::Error;
 use crate::groups::{Group, Sessions};
 use crate::layouts::Field;
-use crate::table::Table;
+use crate::table::{Column, Table};
 
 const INCOMPLETE: Repair =
     Repair::new("incomplete_samples", "samples that lack their time or a channel dropped");
@@ -26,7 +26,8 @@ pub(crate) struct Recording {
     pub side: Option<&'static str>,
 }
 
-pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
+/// The columns `emg1`, `emg2` and so on.
+pub(crate) fn channels(table: &Table) -> Result<Vec<Column>, Error> {
     let columns = (1..)
         .map(|channel| table.column("signal", &format!("emg{channel}")))
         .take_while(|column| column.index.is_some());
@@ -36,6 +37,11 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
             .source
             .error(format!("it has more than the limit of {MOST_CHANNELS} channels")));
     }
+    Ok(columns)
+}
+
+pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
+    let columns = channels(table)?;
     let (mut sessions, mut samples) = (Sessions::new(table), Vec::new());
     while table.advance()? {
         let (time, start) = ((table.layout.clock)(table.time(Field::Time)?), samples.len());

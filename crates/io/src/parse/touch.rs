@@ -38,23 +38,9 @@ pub(super) fn gestures(table: &mut Table) -> Result<Content, Error> {
     let groups = items.finish(table);
     let mut gesture = |Item { names, rows }: Item<(u32, Point, f32)>| {
         let [id, scene] = names.try_into().unwrap_or_default();
-        // The data's pointer ids may be anything; fingers count from 0 in the order of landing.
-        let mut landed = Vec::new();
-        let finger = |(pointer, point, _): (u32, Point, f32)| {
-            if !landed.contains(&pointer) && landed.len() < 255 {
-                landed.push(pointer);
-            }
-            Point {
-                finger: landed.iter().position(|&own| own == pointer).unwrap_or(255) as u8,
-                ..point
-            }
-        };
         let rows = in_order(rows, |row| row.1.time, |_| 0, &mut table.repairs);
         let device_orientation = Some(f64::from(rows[0].2)).filter(|held| !held.is_nan());
-        let mut points: Vec<Point> = rows.into_iter().map(finger).collect();
-        if pointers.is_empty() {
-            kinesig_touch::find_fingers(&mut points);
-        }
+        let points = with_fingers(rows.into_iter().map(|row| (row.0, row.1)), !pointers.is_empty());
         Gesture { id, scene: filled(scene), device_orientation, points }
     };
     let groups = groups.into_iter().map(|Group { label, rows }| Group {
@@ -62,6 +48,25 @@ pub(super) fn gestures(table: &mut Table) -> Result<Content, Error> {
         rows: rows.into_iter().map(&mut gesture).collect(),
     });
     Ok(Content::Gestures(groups.collect()))
+}
+
+/// The data's pointer ids may be anything; fingers count from 0 in the order of landing.
+pub(crate) fn with_fingers(rows: impl Iterator<Item = (u32, Point)>, has_ids: bool) -> Vec<Point> {
+    let mut landed = Vec::new();
+    let finger = |(pointer, point)| {
+        if !landed.contains(&pointer) && landed.len() < 255 {
+            landed.push(pointer);
+        }
+        Point {
+            finger: landed.iter().position(|&own| own == pointer).unwrap_or(255) as u8,
+            ..point
+        }
+    };
+    let mut points: Vec<Point> = rows.map(finger).collect();
+    if !has_ids {
+        kinesig_touch::find_fingers(&mut points);
+    }
+    points
 }
 
 /// Touchalytics' rows: one finger going down (0), coming up (1) or moving (2), in any order.
@@ -101,7 +106,7 @@ pub(super) fn finished(grouper: &mut Grouper, repairs: &mut Repairs) -> Vec<Gest
 
 /// `None`, counted, for a row that lacks its time or place.
 #[inline]
-fn point(table: &mut Table) -> Result<Option<Point>, Error> {
+pub(crate) fn point(table: &mut Table) -> Result<Option<Point>, Error> {
     let mut point =
         Point::new(table.time(Field::Time)?, table.number(Field::X)?, table.number(Field::Y)?);
     (point.pressure, point.area) = (table.number(Field::Pressure)?, table.number(Field::Area)?);
@@ -116,7 +121,6 @@ fn point(table: &mut Table) -> Result<Option<Point>, Error> {
     Ok(placed.then_some(point))
 }
 
-/// Screens report every 1 to 100 ms, so a typical step far from that shows the wrong unit.
 pub(super) fn check_unit(
     path: &Path,
     groups: &[Group<Gesture>],
@@ -126,10 +130,12 @@ pub(super) fn check_unit(
     let steps =
         gestures.flat_map(|gesture| gesture.points.array_windows().map(|[a, b]| b.time - a.time));
     let steps = steps.filter(|&step| step > 0.0).take(1000).collect();
+    check_steps(steps, options).map_err(|message| Error::new(path, message))
+}
+
+/// Screens report every 1 to 100 ms, so a typical step far from that shows the wrong unit.
+pub(crate) fn check_steps(steps: Vec<f64>, options: &Options) -> Result<(), String> {
     super::typing::wrong_unit(steps, 0.2..2000.0, options).map_or(Ok(()), |(typical, remedy)| {
-        Err(Error::new(
-            path,
-            format!("a typical point would follow the last after {typical:.3} ms, so {remedy}"),
-        ))
+        Err(format!("a typical point would follow the last after {typical:.3} ms, so {remedy}"))
     })
 }

@@ -67,8 +67,7 @@ pub(super) fn content<R>(
     }
 }
 
-/// People hold keys for 30 to 300 ms, so a user whose typical hold is far from that shows the wrong
-/// unit.
+/// Refuses times that are in another unit than they were read in, for any user.
 pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> Result<(), Error> {
     const ENOUGH: usize = 200;
     let (mut users, mut in_seconds) = (BTreeMap::<&str, Vec<f64>>::new(), [0usize; 2]);
@@ -102,15 +101,17 @@ pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> R
     }
     let several = users.len() > 1;
     for (user, holds) in users {
-        if let Some((typical, remedy)) = wrong_unit(holds, 1.0..5000.0, options) {
-            let who = if several { format!(" by user {user}") } else { String::new() };
-            return Err(Error::new(
-                path,
-                format!("a typical key would be held for {typical:.2} ms{who}, so {remedy}"),
-            ));
-        }
+        let who = if several { format!("for user {user}, ") } else { String::new() };
+        check_holds(holds, options).map_err(|message| Error::new(path, who + &message))?;
     }
     Ok(())
+}
+
+/// People hold keys for 30 to 300 ms, so a typical hold far from that shows the wrong unit.
+pub(crate) fn check_holds(holds: Vec<f64>, options: &Options) -> Result<(), String> {
+    wrong_unit(holds, 1.0..5000.0, options).map_or(Ok(()), |(typical, remedy)| {
+        Err(format!("a typical key would be held for {typical:.2} ms, so {remedy}"))
+    })
 }
 
 /// The median of these durations and what to do, if it is not `plausible`. A unit that the user

@@ -5,7 +5,7 @@ use crate::layouts::{Field, LAYOUTS, Layout, SYNONYMS, Shape, TOUCHALYTICS};
 
 const SEPARATORS: &[u8] = b",;\t| ";
 /// How many rows of titles and notes may stand above a header.
-const MOST_TITLE_ROWS: usize = 50;
+pub(crate) const MOST_TITLE_ROWS: usize = 50;
 
 pub(crate) struct Header {
     pub layout: &'static Layout,

@@ -9,7 +9,7 @@ use std::io::{self, BufRead, BufReader, Read};
 pub(crate) use cells::{date, is_rounded};
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-pub(crate) use header::{Header, fold, lines, split};
+pub(crate) use header::{Header, MOST_TITLE_ROWS, fold, lines, split};
 use kinesig_data::{Repair, Repairs};
 
 use crate::layouts::{Field, Layout};
@@ -57,19 +57,22 @@ enum Rows<'a> {
     Spaced(Box<dyn BufRead + 'a>, u64),
 }
 
-/// The file as UTF-8. Bytes that are not pass through, to be refused where they are used.
+/// The bytes as UTF-8. Those that are not pass through, to be refused where they are used.
+pub(crate) fn decoded<R: Read>(bytes: R, options: &Options) -> impl Read + use<R> {
+    DecodeReaderBytesBuilder::new()
+        .encoding(options.encoding.map(|encoding| encoding.0))
+        .bom_override(true)
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(bytes)
+}
+
 pub(crate) fn text<'a>(
     source: &Source,
     bytes: Peeked<'a>,
     options: &Options,
 ) -> Result<Peeked<'a>, Error> {
-    let decoded = DecodeReaderBytesBuilder::new()
-        .encoding(options.encoding.map(|encoding| encoding.0))
-        .bom_override(true)
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(bytes.all);
-    Peeked::new(decoded).map_err(|error| Error::reading(&source.path, &error))
+    Peeked::new(decoded(bytes.all, options)).map_err(|error| Error::reading(&source.path, &error))
 }
 
 impl<'a> Table<'a> {
