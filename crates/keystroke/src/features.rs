@@ -43,6 +43,13 @@ impl Features {
     /// The pressure and area of each key on a touch screen.
     pub const CONTACT: Self = Self(0b1100_0000);
 
+    /// The pressure alone.
+    pub const PRESSURE: Self = Self(0b100_0000);
+    /// The area alone.
+    pub const AREA: Self = Self(0b1000_0000);
+    /// The four latencies and the total time.
+    pub const BETWEEN_KEYS: Self = Self(0b11_1110);
+
     /// These features and those.
     pub fn and(self, other: Self) -> Self {
         Self(self.0 | other.0)

@@ -7,6 +7,7 @@ mod frames;
 mod group;
 mod plays;
 mod statistics;
+pub mod strokes;
 pub mod touchalytics;
 
 pub use classify::{GestureType, classify};

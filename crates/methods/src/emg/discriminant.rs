@@ -1,14 +1,18 @@
 use kinesig_verify::MethodError;
 use linfa_linalg::cholesky::SolveC;
 use ndarray::{Array1, Array2, Axis};
+use serde::{Deserialize, Serialize};
 
 /// How far the covariance is drawn towards its diagonal.
 const SHRINKAGE: f64 = 0.05;
 
 /// Linear discriminant analysis, with equal priors.
+#[derive(Serialize, Deserialize)]
 pub(super) struct Discriminant {
     weights: Array2<f64>,
     offsets: Array1<f64>,
+    /// Midway between the classes.
+    centre: Array1<f64>,
 }
 
 impl Discriminant {
@@ -30,7 +34,19 @@ impl Discriminant {
         let weights = covariance
             .solvec(&means.t().to_owned())
             .map_err(|error| MethodError::TooLittleData(error.to_string()))?;
-        Ok(Self { offsets: (&means.t() * &weights).sum_axis(Axis(0)) * -0.5, weights })
+        let offsets = (&means.t() * &weights).sum_axis(Axis(0)) * -0.5;
+        Ok(Self { offsets, weights, centre: means.sum_axis(Axis(0)) / classes as f64 })
+    }
+
+    /// Whether it takes so many features to so many classes.
+    pub fn has_shape(&self, shape: (usize, usize)) -> bool {
+        self.weights.dim() == shape && (self.centre.len(), self.offsets.len()) == shape
+    }
+
+    /// Each feature's term in the log odds of the second of two classes.
+    pub fn odds(&self, row: &[f64]) -> impl Iterator<Item = f64> {
+        let terms = self.weights.rows().into_iter().zip(&self.centre).zip(row);
+        terms.map(|((weights, centre), value)| (weights[1] - weights[0]) * (value - centre))
     }
 
     pub fn probabilities(&self, records: &Array2<f64>) -> Array2<f64> {

@@ -2,8 +2,10 @@
 //! them, and compare features by position.
 
 mod distance;
+mod signature;
 mod vectors;
 mod whitening;
 
 pub use distance::{Distance, Metric};
+pub use signature::Signature;
 pub use vectors::EntryVectors;

@@ -1,10 +1,12 @@
 //! Methods for free text.
 
+mod cadence;
 mod finite_context;
 mod gunetti_picardi;
 mod itad;
 mod mixed;
 
+pub use cadence::Cadence;
 pub use finite_context::FiniteContext;
 pub use gunetti_picardi::GunettiPicardi;
 pub use itad::Itad;

@@ -1,5 +1,4 @@
-//! Methods for touch: [`Forests`](crate::Forests) of these vectors. They take gestures that
-//! `kinesig_touch::clean` has kept.
+//! The vectors of gestures, for [`Forests`](crate::Forests).
 
 use kinesig_data::{Described, Gesture};
 use kinesig_touch::{aitouch, touchalytics};

@@ -1,0 +1,214 @@
+//! One person's departures from the population, and how likely they make a window.
+
+use serde::{Deserialize, Serialize};
+
+use super::effects::{Effect, FREEDOM, Ridges, fit, sum};
+use super::times::{CONTEXTS, DIGRAPH, Time, Vocabulary};
+
+/// A person's times scatter less than everyone's together: this much, in log scale.
+const TIGHTER: f32 = -0.1;
+/// The share of times that are slips, and follow the population whoever types them.
+const SLIPS: f32 = 0.05;
+/// How far a person's tempo moves from window to window, and a stranger's from theirs.
+const TEMPO: [f64; 2] = [0.2, 1.0];
+/// A stranger shares this much of a person's pattern, and scatters this much wider.
+const STRANGER_SHARES: f32 = 0.25;
+const STRANGER_SCATTERS: f32 = 1.25;
+/// The two kinds of time between keys tell much the same, so each counts for less.
+const WEIGHTS: [f64; 3] = [1.0, 0.65, 0.65];
+const LANES: usize = 8;
+
+/// The effects of everyone together, for each kind of time.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Population {
+    pub vocabulary: Vocabulary,
+    tables: [Vec<Effect>; 3],
+}
+
+/// What a person does differently.
+#[derive(Serialize, Deserialize)]
+#[serde(from = "[Habits; 3]", into = "[Habits; 3]")]
+#[derive(Clone)]
+pub struct Typist {
+    habits: [Habits; 3],
+    /// For each slot, the mean, and the factors on the sharpness: as fitted, and allowing for how
+    /// little a digraph may have been typed. Scoring then needs no exponential.
+    quick: [Vec<[f32; 4]>; 3],
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct Habits {
+    table: Vec<Effect>,
+    /// The mean of the summed effects over the person's times.
+    usual: [f32; 2],
+}
+
+/// A window's times of one kind, beside the population.
+pub(super) struct Compared(Vec<Block>);
+
+/// Some times, side by side. Unused lanes have no sharpness, and so add nothing.
+#[derive(Clone, Copy, Default)]
+struct Block {
+    slots: [[u32; 5]; LANES],
+    /// From the population's mean.
+    residual: [f32; LANES],
+    /// One over the population's scale.
+    sharpness: [f32; LANES],
+    /// One over the population's density.
+    surprise: [f32; LANES],
+}
+
+/// Whose typing a window is held against.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum As {
+    /// The person's.
+    Owner,
+    /// That of someone of any tempo, who types a little like them.
+    Stranger,
+}
+
+impl Population {
+    pub fn fit(vocabulary: Vocabulary, times: &[[Vec<Time>; 3]]) -> Self {
+        let table = |kind: usize| {
+            let ridges = CONTEXTS[kind].map(|keys| {
+                [if matches!(keys, 2 | 3) { 30.0 } else { 10.0 }, scale_ridge(keys, 30.0)]
+            });
+            let (all, layout) = (
+                Vec::from_iter(times.iter().flat_map(|own| &own[kind]).copied()),
+                vocabulary.layout(kind),
+            );
+            fit(&all, |_| [0.0; 2], &layout, ridges, &vec![Effect::default(); layout[4].end])
+        };
+        let (holds, (down_down, up_down)) =
+            rayon::join(|| table(0), || rayon::join(|| table(1), || table(2)));
+        Self { tables: [holds, down_down, up_down], vocabulary }
+    }
+
+    /// Fits a person's times, on top of what an earlier fit found under its own population.
+    pub fn typist(&self, times: &[Vec<Time>; 3], earlier: Option<(&Self, &Typist)>) -> Typist {
+        let habits = |kind: usize| {
+            let ridges: Ridges = CONTEXTS[kind]
+                .map(|keys| [if keys == 0 { 1.0 } else { 3.0 }, scale_ridge(keys, 5.0)]);
+            let mut prior = vec![Effect::default(); self.tables[kind].len()];
+            if let Some((population, typist)) = earlier {
+                for (slot, old) in self.vocabulary.shared_slots(&population.vocabulary, kind) {
+                    let (own, before, now) = (
+                        typist.habits[kind].table[old],
+                        population.tables[kind][old],
+                        self.tables[kind][slot],
+                    );
+                    // What the person showed stays as it was; what was borrowed follows the population.
+                    let mean = own.mean + (before.mean - now.mean) * own.count / (own.count + 3.0);
+                    let log_scale = own.log_scale
+                        + (before.log_scale - now.log_scale) * own.count / (own.count + 30.0);
+                    prior[slot] = Effect { mean, log_scale, ..own };
+                }
+            }
+            let base = |time: &Time| {
+                let [mean, scale] = sum(&self.tables[kind], time);
+                [mean, scale + TIGHTER]
+            };
+            let table = fit(&times[kind], base, &self.vocabulary.layout(kind), ridges, &prior);
+            let total =
+                |of: fn(&Effect) -> f32| table.iter().map(|own| own.count * of(own)).sum::<f32>();
+            let usual = [total(|own| own.mean), total(|own| own.log_scale)]
+                .map(|sum| sum / table[1].count.max(1.0));
+            Habits { table, usual }
+        };
+        [0, 1, 2].map(habits).into()
+    }
+
+    pub fn compare(&self, kind: usize, times: &[Time]) -> Compared {
+        let block = |times: &[Time]| {
+            let mut block = Block::default();
+            for (lane, time) in times.iter().enumerate() {
+                let [mean, scale] = sum(&self.tables[kind], time);
+                let (residual, sharpness) = (time.value - mean, (-scale).exp());
+                (block.slots[lane], block.residual[lane], block.sharpness[lane]) =
+                    (time.slots, residual, sharpness);
+                block.surprise[lane] =
+                    (1.0 + (residual * sharpness).powi(2) / FREEDOM).powi(3) / sharpness;
+            }
+            block
+        };
+        Compared(times.chunks(LANES).map(block).collect())
+    }
+
+    pub fn fits(&self, typist: &Typist) -> bool {
+        let lengths = |kind: usize| [self.tables[kind].len(), typist.habits[kind].table.len()];
+        (0..3).all(|kind| lengths(kind) == [self.vocabulary.layout(kind)[4].end; 2])
+    }
+}
+
+impl Typist {
+    /// The log-likelihood ratio against the population, of times of one kind. With `tempo`, a shift of
+    /// them all is integrated out, by Laplace's approximation.
+    pub(super) fn likelihood(&self, kind: usize, times: &Compared, who: As, tempo: bool) -> f64 {
+        let ([usual_mean, usual_scale], quick) = (self.habits[kind].usual, &self.quick[kind][..]);
+        let owners = (-TIGHTER).exp();
+        let strangers = owners / STRANGER_SCATTERS * (-(1.0 - STRANGER_SHARES) * usual_scale).exp();
+        let (mut logs, mut slopes, mut curvatures) = (0.0, [0.0; LANES], [0.0; LANES]);
+        for block in &times.0 {
+            let (mut means, mut factors) = ([0.0; LANES], [0.0; LANES]);
+            for (lane, slots) in block.slots.iter().enumerate() {
+                let own = slots.map(|slot| &quick[slot as usize]);
+                means[lane] = own.iter().map(|own| own[0]).sum();
+                factors[lane] = own.iter().map(|own| own[1]).product::<f32>()
+                    * if who == As::Owner { own[DIGRAPH][2] } else { 1.0 };
+            }
+            if who == As::Stranger {
+                means = means.map(|mean| usual_mean + STRANGER_SHARES * (mean - usual_mean));
+                factors = factors.map(|factor| factor.sqrt().sqrt());
+            }
+            let (mut ratios, base) =
+                ([0.0; LANES], if who == As::Owner { owners } else { strangers });
+            for lane in 0..LANES {
+                let sharpness = block.sharpness[lane] * factors[lane] * base;
+                let z = (block.residual[lane] - means[lane]) * sharpness;
+                let near = 1.0 / (1.0 + z * z / FREEDOM);
+                let ratio = (1.0 - SLIPS) * sharpness * near * near * near * block.surprise[lane];
+                let weight = ratio / (ratio + SLIPS) * (FREEDOM + 1.0) / FREEDOM * near * sharpness;
+                slopes[lane] += weight * z;
+                curvatures[lane] += weight * sharpness;
+                ratios[lane] = if sharpness > 0.0 { ratio + SLIPS } else { 1.0 };
+            }
+            logs += ratios.iter().map(|&ratio| f64::from(ratio)).product::<f64>().ln();
+        }
+        let [slope, curvature] =
+            [slopes, curvatures].map(|lanes| f64::from(lanes.iter().sum::<f32>()));
+        let variance = if tempo || who == As::Stranger { TEMPO[who as usize].powi(2) } else { 0.0 };
+        let shift = slope * slope * variance / (curvature * variance + 1.0)
+            - (curvature * variance).ln_1p();
+        WEIGHTS[kind] * (logs + shift / 2.0)
+    }
+
+    /// How many times it rests on.
+    pub(super) fn times(&self) -> f32 {
+        self.habits.iter().filter_map(|own| own.table.get(1)).map(|all| all.count).sum()
+    }
+}
+
+impl From<[Habits; 3]> for Typist {
+    fn from(habits: [Habits; 3]) -> Self {
+        let quick = |own: &Effect| {
+            let sharper = if own.log_scale == 0.0 { 1.0 } else { (-own.log_scale).exp() };
+            [own.mean, sharper, ((own.count + 3.0) / (own.count + 4.0)).sqrt(), 0.0]
+        };
+        Self { quick: habits.each_ref().map(|own| own.table.iter().map(quick).collect()), habits }
+    }
+}
+
+impl From<Typist> for [Habits; 3] {
+    fn from(typist: Typist) -> Self {
+        typist.habits
+    }
+}
+
+/// Trigraphs are too rare to have a scale of their own.
+fn scale_ridge(keys: usize, overall: f32) -> f32 {
+    match keys {
+        0 => overall,
+        3 => f32::INFINITY,
+        _ => 30.0,
+    }
+}
