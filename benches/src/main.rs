@@ -20,6 +20,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("mfcc", compare::signals::mfcc),
     ("networks", compare::signals::networks),
     ("eer", compare::eer::speed),
+    ("profiles", compare::profiles::enrol_and_verify),
 ];
 
 // As in the command. The Rust peers get it too.

@@ -1,5 +1,6 @@
 //! Kinesig's own tasks. Run them as `cargo xtask`.
 
+mod accuracy;
 mod bench;
 mod ci;
 mod reproduce;
@@ -17,6 +18,8 @@ enum Task {
     Reproduce(reproduce::Reproduce),
     /// Run the criterion benches, and compare Kinesig with its peers
     Bench(bench::Bench),
+    /// Measure every method on every data set, and rewrite the tables of docs/accuracy.md
+    Accuracy(accuracy::Accuracy),
     /// Check formatting, lints, types and documentation
     Ci,
 }
@@ -28,6 +31,7 @@ fn main() -> ExitCode {
     let done = match Task::parse() {
         Task::Reproduce(task) => task.run(),
         Task::Bench(task) => task.run(),
+        Task::Accuracy(task) => task.run(),
         Task::Ci => ci::run(),
     };
     done.map_or_else(

@@ -4,6 +4,7 @@ pub mod distances;
 pub mod eer;
 pub mod events;
 pub mod forest;
+pub mod profiles;
 pub mod public_tables;
 pub mod signals;
 pub mod touch;

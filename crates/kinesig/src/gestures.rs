@@ -75,3 +75,10 @@ pub(crate) fn records_area(data: &DataSet<Gesture>) -> bool {
         .flat_map(|gesture| &gesture.points)
         .any(|point| point.area > 0.0)
 }
+
+/// Protocols count only the gestures that pass step 2.
+pub(crate) fn cleaned(data: &DataSet<Gesture>, repairs: &mut Repairs) -> DataSet<Gesture> {
+    data.select(|_, session| {
+        session.units.iter().filter_map(|g| clean(g, repairs)).map(Cow::into_owned).collect()
+    })
+}

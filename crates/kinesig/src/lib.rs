@@ -9,6 +9,7 @@ mod gestures;
 mod input;
 mod inspect;
 mod parts;
+mod profiles;
 mod rates;
 mod registry;
 mod score_files;
@@ -18,14 +19,18 @@ mod text;
 
 pub use convert::convert;
 pub use evaluate::{
-    Accuracy, Confusion, Evaluate, Evaluation, Evaluations, LeftOut, Protocol, Slice, Words,
-    evaluate,
+    Accuracy, AtThreshold, Confusion, Evaluate, Evaluation, Evaluations, LeftOut, Protocol, Slice,
+    Words, evaluate,
 };
 pub use features::{Comparison, Extract, Extracted, FeatureSet, features};
 pub use gestures::Pipeline;
 pub use input::Input;
 pub use inspect::{Inspection, WordCounts, inspect};
 pub use parts::{PartName, Selection};
+pub use profiles::{
+    AnyProfile, Candidate, Enroll, Enrolled, Identified, Verified, Whose, enroll, identify, verify,
+    watch,
+};
 pub use rates::Measure;
 pub use registry::{MethodSettings, Methods};
 pub use score_files::{Rates, metrics};

@@ -76,8 +76,8 @@ impl fmt::Display for Table<'_> {
         rate(&format!("FAR at threshold {threshold}"), operating.point.far, operating.far_interval);
         rate(&format!("FRR at threshold {threshold}"), operating.point.frr, operating.frr_interval);
         for at in &summary.frr_at_far {
-            let far = (at.requested_far * 1e10).round() / 1e8;
-            rate(&format!("FRR at {far}% FAR"), at.point.frr, at.frr_interval);
+            let far = crate::text::rate(at.requested_far);
+            rate(&format!("FRR at {far} FAR"), at.point.frr, at.frr_interval);
         }
         rate("AUC", summary.auc, summary.auc_interval);
         let rule = match summary.eer_rule {

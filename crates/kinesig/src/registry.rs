@@ -2,9 +2,9 @@ use kinesig_data::{Clip, Described, Entry, Gesture, Keystroke, Unit};
 use kinesig_ensemble::WordEnsemble;
 use kinesig_keystroke::Features;
 use kinesig_methods::emg::{Armband, Fused};
-use kinesig_methods::fixed_text::{Distance, EntryVectors, Metric};
-use kinesig_methods::free_text::{FiniteContext, GunettiPicardi, Itad, Mixed};
-use kinesig_methods::touch::{AiTouch, Touchalytics};
+use kinesig_methods::fixed_text::{Distance, EntryVectors, Metric, Signature};
+use kinesig_methods::free_text::{Cadence, FiniteContext, GunettiPicardi, Itad, Mixed};
+use kinesig_methods::touch::{AiTouch, Strokes, Touchalytics};
 use kinesig_methods::{Forests, Vectors};
 use kinesig_verify::{AnyMethod, Identifier, Registry};
 
@@ -41,6 +41,7 @@ impl Default for Methods {
     fn default() -> Self {
         Self {
             free_text: Registry::<_, MethodSettings>::default()
+                .with("cadence", |_| AnyMethod::storable(Cadence::default()))
                 .with("itad", |_| AnyMethod::new(Itad))
                 .with(WORD_ENSEMBLE, |settings| AnyMethod::new(settings.ensemble))
                 .with("finite-context", |_| AnyMethod::new(FiniteContext))
@@ -49,20 +50,26 @@ impl Default for Methods {
                 })
                 .with("gunetti-picardi", |_| AnyMethod::new(GunettiPicardi)),
             touch: with_forests(
-                with_forests(Registry::default(), "touchalytics-forest", Touchalytics),
+                with_forests(
+                    Registry::default()
+                        .with("strokes", |_| AnyMethod::storable(Strokes::default())),
+                    "touchalytics-forest",
+                    Touchalytics,
+                ),
                 "aitouch-forest",
                 AiTouch,
             ),
             touch_features: with_forests(Registry::default(), "aitouch-forest", AiTouch),
             emg: ["cnn", "ffn", "lstm", "gru"].into_iter().fold(
                 Registry::default()
-                    .with("armband", |_| AnyMethod::new(Armband))
+                    .with("armband", |_| AnyMethod::storable(Armband))
                     .with_identifier("armband", |_| Box::new(Armband))
                     .with("fused", |_| AnyMethod::new(Fused::default()))
                     .with_identifier("fused", |_| Box::new(Fused::default())),
                 |registry, name| registry.with_identifier(name, move |_| network(name)),
             ),
             fixed_text: Registry::<_, MethodSettings>::default()
+                .with("signature", |settings| AnyMethod::storable(Signature::of(settings.features)))
                 .with("scaled-manhattan", distance(Metric::ScaledManhattan))
                 .with("scaled-euclidean", distance(Metric::ScaledEuclidean))
                 .with("manhattan", distance(Metric::Manhattan))

@@ -9,6 +9,11 @@ pub fn percent(rate: f64) -> String {
     format!("{:.2}%", 100.0 * rate)
 }
 
+/// A rate that someone asked for, as a percentage with the decimals that it has.
+pub(crate) fn rate(rate: f64) -> String {
+    format!("{}%", (rate * 1e10).round() / 1e8)
+}
+
 /// A count with commas between its thousands.
 pub fn count(number: usize) -> String {
     match number {

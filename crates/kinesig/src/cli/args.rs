@@ -13,6 +13,7 @@ use kinesig_keystroke::Features;
 use kinesig_metrics::{EerRule, Settings};
 use kinesig_words::Rules;
 
+use super::profiles::{EnrollArgs, IdentifyArgs, VerifyArgs};
 use crate::{
     Error, Evaluate, FeatureSet, Input, Measure, MethodSettings, Methods, Protocol, Selection,
     Simulate, Simulation, require,
@@ -112,6 +113,20 @@ pub(super) enum Command {
         #[command(flatten)]
         reading: ReadingArgs,
     },
+    /// Make a person's profile
+    #[command(
+        alias = "enrol",
+        after_help = "Example:\n  kinesig enroll typing.csv --user ana --background others.csv --out ana.profile"
+    )]
+    Enroll(EnrollArgs),
+    /// Decide whether data is from a profile's person: exit status 0 accepted, 1 rejected, 3 undecided
+    #[command(
+        after_help = "Examples:\n  kinesig verify ana.profile today.csv\n  my-logger | kinesig verify ana.profile --stream"
+    )]
+    Verify(VerifyArgs),
+    /// Decide which of the enrolled people data is from, if any
+    #[command(after_help = "Example:\n  kinesig identify today.csv --profiles team")]
+    Identify(IdentifyArgs),
     /// Write simulated people
     #[command(after_help = "Example:\n  kinesig simulate free-text --users 20 --out typing.csv")]
     Simulate {
@@ -160,10 +175,10 @@ pub(super) struct ReadingArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Parts")]
 pub(super) struct PartArgs {
-    /// Only this task [default: each, apart]
+    /// Only this task
     #[arg(long, value_name = "NAME")]
     task: Option<String>,
-    /// Only the phrase with this number [default: each, apart]
+    /// Only the phrase with this number
     #[arg(long, value_name = "N")]
     phrase: Option<String>,
     /// Use entries with typos where they can be aligned to their phrase
@@ -177,7 +192,7 @@ pub(super) struct RateArgs {
     /// Give FAR and FRR at this threshold [default: where they are closest]
     #[arg(long, value_name = "SCORE", allow_negative_numbers = true)]
     threshold: Option<f64>,
-    /// Give the FRR at this FAR, as in 0.01 or 1%; may be repeated [default: 0.1%, 1% and 10%]
+    /// Give the FRR at this FAR, as in 0.01 or 1%; may be repeated, and the first is also what profiles aim for [default: 0.1%, 1% and 10%]
     #[arg(long, value_name = "RATE", value_delimiter = ',', value_parser = rate)]
     far: Vec<f64>,
     /// How to name the EER between two ROC points
@@ -340,6 +355,7 @@ impl EvaluateArgs {
             unseen: Unseen { window, probe_sessions, hold_out, splits },
             paper: Paper { training_units: self.training_keys },
             seed,
+            far: self.rates.far.first().and_then(|&far| far.try_into().ok()).unwrap_or_default(),
             measure: self.rates.measure(seed, false),
             scores: self.scores,
             cross_validate: self.cross_validate,
@@ -379,10 +395,12 @@ pub(super) fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Er
         method == "mixed" || own.switch_at == usual.switch_at,
         "--switch-at goes with --method mixed",
     )?;
-    require(
-        matches!(data, Data::FixedText(_)) || own.features == usual.features,
-        "--features goes with fixed text",
-    )
+    check_features(own.features, input)
+}
+
+pub(super) fn check_features(features: Features, input: &Input) -> Result<(), Error> {
+    let is_fixed_text = matches!(input.reading.data, Data::FixedText(_));
+    require(is_fixed_text || features == Features::default(), "--features goes with fixed text")
 }
 
 fn method_help() -> String {
@@ -412,7 +430,7 @@ fn window(text: &str) -> Result<Window, &'static str> {
     }
 }
 
-fn rate(text: &str) -> Result<f64, &'static str> {
+pub(super) fn rate(text: &str) -> Result<f64, &'static str> {
     let rate = match text.strip_suffix('%') {
         Some(percent) => format!("{percent}e-2").parse(),
         None => text.parse(),

@@ -1,11 +1,13 @@
 //! The command line: the only part of Kinesig that prints.
 
 mod args;
+mod profiles;
 mod progress;
 
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::path::Path;
 
 use args::{Cli, Command, DataArgs};
 use clap::Parser;
@@ -70,7 +72,7 @@ fn execute(cli: Cli) -> Result<u8, Error> {
             extracted.notes.iter().for_each(|line| note(line));
             match out {
                 Some(path) => extracted.save(&path, json)?,
-                None => print(|out| extracted.write(out, json))?,
+                None => drop(print(|out| extracted.write(out, json))?),
             }
         }
         Command::Metrics { scores, distance, reading, rates, json } => {
@@ -79,6 +81,9 @@ fn execute(cli: Cli) -> Result<u8, Error> {
             rates.notes.iter().for_each(|line| note(line));
             show(&rates, json)?;
         }
+        Command::Enroll(arguments) => arguments.run(seed)?,
+        Command::Verify(arguments) => return arguments.run(),
+        Command::Identify(arguments) => arguments.run()?,
         Command::Simulate { simulate, out } => {
             crate::simulate(&simulate.request(seed), &out)?;
             note(&format!("wrote simulated people to {}", out.display()));
@@ -88,7 +93,11 @@ fn execute(cli: Cli) -> Result<u8, Error> {
 }
 
 fn read(data: &DataArgs, with_text: bool) -> Result<Input, Error> {
-    let input = Input::read(&data.path, &Options { with_text, ..data.reading.options() })?;
+    read_at(&data.path, &Options { with_text, ..data.reading.options() })
+}
+
+fn read_at(path: &Path, options: &Options) -> Result<Input, Error> {
+    let input = Input::read(path, options)?;
     input.notes().iter().for_each(|line| note(line));
     Ok(input)
 }
@@ -102,16 +111,17 @@ fn show(result: &(impl Display + Serialize), json: bool) -> Result<(), Error> {
         }
         writeln!(out)
     })
+    .map(drop)
 }
 
-/// Writes to standard output. A reader that has stopped reading is no failure.
-fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Error> {
+/// Writes to standard output, and says whether anyone still reads it. A reader that has stopped reading is no failure.
+fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool, Error> {
     let mut out = io::BufWriter::new(io::stdout().lock());
     match fill(&mut out).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(kinesig_io::Error::new("standard output", error).into())
         }
-        _ => Ok(()),
+        written => Ok(written.is_ok()),
     }
 }
 

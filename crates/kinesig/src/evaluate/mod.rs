@@ -1,6 +1,7 @@
 //! Running a method under a protocol.
 
 mod accuracy;
+mod at_threshold;
 mod export;
 mod result;
 mod run;
@@ -11,10 +12,11 @@ mod words;
 use std::path::PathBuf;
 
 pub use accuracy::{Accuracy, Confusion};
+pub use at_threshold::AtThreshold;
 use kinesig_data::{Key, Keystroke, Repairs, Seed, Unit};
 use kinesig_eval::{EvalError, Outcome, Paper, Unseen};
 use kinesig_io::Data;
-use kinesig_verify::Progress;
+use kinesig_verify::{Far, Progress};
 pub use result::{Evaluation, Evaluations, LeftOut, Words};
 use run::Run;
 pub use touch::Slice;
@@ -44,6 +46,8 @@ pub struct Evaluate {
     pub seed: Seed,
     /// Which rates to give.
     pub measure: Measure,
+    /// What the profiles' own thresholds aim for, under a method that makes profiles.
+    pub far: Far,
     /// Writes one trial a row to this file.
     pub scores: Option<PathBuf>,
     /// Measures each word model's five-fold accuracy. This implies the paper's method and protocol.
@@ -90,17 +94,17 @@ pub fn evaluate(
                     || entries.next().is_none_or(|first| entries.all(|other| other == first)),
                 "this protocol needs everyone to type one phrase, but each account has its own; use unseen",
             )?;
-            run.any(&methods.fixed_text)
+            run.deployed(&methods.fixed_text)
         }),
         Data::Touch(data) => {
             let mut repairs = Repairs::default();
-            let data = touch::cleaned(data, &mut repairs);
+            let data = crate::gestures::cleaned(data, &mut repairs);
             require(
                 data.units() > 0,
                 "no gesture has four or more points; the gesture column must name whole gestures",
             )?;
             let mut all = each(&selection.tasks(&data)?, request, progress, |run| {
-                touch::evaluate(run, &methods.touch, |gesture| {
+                touch::with_slices(run, &methods.touch, run.deployed(&methods.touch)?, |gesture| {
                     [gesture.scene.as_deref(), Some(kinesig_touch::classify(gesture).name())]
                 })
             })?;
@@ -108,12 +112,15 @@ pub fn evaluate(
             Ok(all)
         }
         Data::TouchFeatures(data) => each(&selection.tasks(data)?, request, progress, |run| {
-            touch::evaluate(run, &methods.touch_features, |gesture| {
-                [gesture.scene.as_deref(), gesture.kind.as_deref()]
-            })
+            touch::with_slices(
+                run,
+                &methods.touch_features,
+                run.any(&methods.touch_features)?,
+                |gesture| [gesture.scene.as_deref(), gesture.kind.as_deref()],
+            )
         }),
         Data::Emg(data) => {
-            each(&selection.tasks(data)?, request, progress, |run| run.any(&methods.emg))
+            each(&selection.tasks(data)?, request, progress, |run| run.deployed(&methods.emg))
         }
         Data::WordResults(results) => {
             Ok(Evaluations::from(word_results::evaluate(results, request)?))
@@ -138,7 +145,7 @@ fn free_text(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
     if (method, run.protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper) {
         words::evaluate(run)
     } else {
-        run.any(&run.request.methods.free_text)
+        run.deployed(&run.request.methods.free_text)
     }
 }
 

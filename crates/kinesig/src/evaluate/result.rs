@@ -7,7 +7,7 @@ use kinesig_metrics::Summary;
 use serde::{Serialize, Serializer};
 
 use crate::rates::Table;
-use crate::{Accuracy, Grid, PartName, Protocol, Slice, WordCounts, count, percent};
+use crate::{Accuracy, AtThreshold, Grid, PartName, Protocol, Slice, WordCounts, count, percent};
 
 /// What [`evaluate`](crate::evaluate) found, for each task and phrase. It serialises as its part if
 /// it has one, and otherwise as `{"parts": [...]}`.
@@ -62,6 +62,9 @@ pub struct Evaluation {
     /// The error rates, under a protocol of verification.
     #[serde(flatten)]
     pub rates: Option<Summary>,
+    /// The rates at the thresholds that `enroll` would set, where the method makes profiles.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_threshold: Option<AtThreshold>,
     /// The accuracy, under one of identification.
     #[serde(flatten)]
     pub identification: Option<Accuracy>,
@@ -116,6 +119,7 @@ impl Evaluation {
             by_scene: Vec::new(),
             by_type: Vec::new(),
             rates: None,
+            at_threshold: None,
             identification: None,
         }
     }
@@ -182,6 +186,7 @@ impl fmt::Display for Evaluation {
             }
         }
         self.rates.iter().try_for_each(|rates| write!(formatter, "{}", Table(rates)))?;
+        self.at_threshold.iter().try_for_each(|at| write!(formatter, "\n\n{}", at.table(unit)))?;
         self.identification.iter().try_for_each(|accuracy| write!(formatter, "{accuracy}"))?;
         for (title, slices) in [("scene", &self.by_scene), ("type", &self.by_type)]
             .into_iter()

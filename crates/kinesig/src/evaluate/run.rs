@@ -2,12 +2,13 @@
 
 use kinesig_data::Unit;
 use kinesig_eval::{Identification, KillourhyMaxion, Outcome, Paper, Training, Unseen, Window};
-use kinesig_verify::{Progress, Registry};
+use kinesig_verify::{Calibrated, FEWEST_PEOPLE, Method, Progress, Registry, Verifiable};
 
 use crate::parts::Part;
+use crate::profiles::caution;
 use crate::{
-    Accuracy, Error, Evaluate, Evaluation, LeftOut, Measure, MethodSettings, Protocol, count,
-    require,
+    Accuracy, AtThreshold, Error, Evaluate, Evaluation, LeftOut, Measure, MethodSettings, Protocol,
+    count, require,
 };
 
 pub(super) struct Run<'a, U: Clone> {
@@ -18,18 +19,45 @@ pub(super) struct Run<'a, U: Clone> {
 }
 
 impl<U: Unit> Run<'_, U> {
+    /// The same as [`any`](Self::any), and where the method makes profiles and the protocol gives a
+    /// background of other people, also the rates at the profiles' own thresholds.
+    pub fn deployed(
+        &self,
+        registry: &Registry<U, MethodSettings>,
+    ) -> Result<(Evaluation, Outcome), Error>
+    where
+        U: Verifiable,
+    {
+        let (Evaluate { settings, unseen, far, .. }, name) = (self.request, self.name(registry));
+        let has_background =
+            matches!(self.protocol, Protocol::Unseen | Protocol::KillourhyMaxionBackground);
+        let method =
+            registry.make(name, settings).ok().filter(|m| has_background && m.is_storable());
+        let Some(method) = method else { return self.any(registry) };
+        self.check_any()?;
+        let window = match unseen.window.unwrap_or(Window::Units(U::WINDOW)) {
+            Window::Units(units) => Some(units),
+            Window::All => None,
+        };
+        let longest = window.map_or(usize::MAX, |units| units.saturating_mul(U::STEPS));
+        let outcome = self.verify(&Calibrated { method, far: *far, longest })?;
+        let (mut evaluation, outcome) = self.verified(name, outcome)?;
+        evaluation.at_threshold = AtThreshold::new(&outcome, *far, window)?;
+        evaluation.notes.extend(match evaluation.at_threshold {
+            Some(_) => caution(self.part.data.users().len() / 2),
+            None => Some(format!("profiles would have no threshold: that needs {FEWEST_PEOPLE} background people with enough data")),
+        });
+        Ok((evaluation, outcome))
+    }
+
     /// Runs the requested method from this registry.
     pub fn any(
         &self,
         registry: &Registry<U, MethodSettings>,
     ) -> Result<(Evaluation, Outcome), Error> {
         let (request, progress, data) = (self.request, self.progress, &*self.part.data);
-        self.check()?;
-        require(
-            !request.wants_words(),
-            "--export-words and --cross-validate go with --method word-ensemble --protocol paper",
-        )?;
-        let name = request.method.as_deref().or(registry.names().next()).unwrap_or_default();
+        self.check_any()?;
+        let name = self.name(registry);
         if let Some(training) = self.training() {
             let protocol = Identification {
                 training,
@@ -61,16 +89,31 @@ impl<U: Unit> Run<'_, U> {
                 identified.outcome,
             ));
         }
-        let method = registry.make(name, &request.settings)?;
-        let outcome = match self.protocol {
-            Protocol::Unseen => request.unseen.run(&method, data, request.seed, progress)?,
-            Protocol::Paper => request.paper.run(&method, data, request.seed, progress)?,
+        self.verified(name, self.verify(&registry.make(name, &request.settings)?)?)
+    }
+
+    fn name<'a>(&'a self, registry: &'a Registry<U, MethodSettings>) -> &'a str {
+        self.request.method.as_deref().or(registry.names().next()).unwrap_or_default()
+    }
+
+    fn verify(&self, method: &impl Method<U>) -> Result<Outcome, Error> {
+        let (request, progress, data) = (self.request, self.progress, &*self.part.data);
+        Ok(match self.protocol {
+            Protocol::Unseen => request.unseen.run(method, data, request.seed, progress)?,
+            Protocol::Paper => request.paper.run(method, data, request.seed, progress)?,
             protocol => {
                 let background = protocol == Protocol::KillourhyMaxionBackground;
-                KillourhyMaxion { background }.run(&method, data, request.seed, progress)?
+                KillourhyMaxion { background }.run(method, data, request.seed, progress)?
             }
-        };
-        self.verified(name, outcome)
+        })
+    }
+
+    fn check_any(&self) -> Result<(), Error> {
+        self.check()?;
+        require(
+            !self.request.wants_words(),
+            "--export-words and --cross-validate go with --method word-ensemble --protocol paper",
+        )
     }
 
     /// Refuses settings that the protocol would ignore.

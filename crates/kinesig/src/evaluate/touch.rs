@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use kinesig_data::{DataSet, Gesture, Repairs, Unit};
+use kinesig_data::Unit;
 use kinesig_eval::{EvalError, Outcome};
 use kinesig_metrics::Settings;
 use kinesig_verify::{MethodError, Registry};
@@ -30,25 +30,13 @@ pub struct Slice {
     pub accuracy: Option<f64>,
 }
 
-/// Protocols count only the gestures that pass step 2.
-pub(super) fn cleaned(data: &DataSet<Gesture>, repairs: &mut Repairs) -> DataSet<Gesture> {
-    data.select(|_, session| {
-        session
-            .units
-            .iter()
-            .filter_map(|g| kinesig_touch::clean(g, repairs))
-            .map(Cow::into_owned)
-            .collect()
-    })
-}
-
-/// `labels` gives a unit's scene and type.
-pub(super) fn evaluate<U: Unit>(
+/// Adds the slices to an evaluation. `labels` gives a unit's scene and type.
+pub(super) fn with_slices<U: Unit>(
     run: &Run<U>,
     registry: &Registry<U, MethodSettings>,
+    (evaluation, outcome): (Evaluation, Outcome),
     labels: impl Fn(&U) -> [Option<&str>; 2],
 ) -> Result<(Evaluation, Outcome), Error> {
-    let (evaluation, outcome) = run.any(registry)?;
     let by_scene = slices(run, registry, |unit| labels(unit)[0])?;
     let by_type = slices(run, registry, |unit| labels(unit)[1])?;
     Ok((Evaluation { by_scene, by_type, ..evaluation }, outcome))

@@ -5,6 +5,7 @@ mod faults;
 mod fixed_text;
 mod free_text;
 mod metrics;
+mod profiles;
 mod real_data;
 mod touch;
 

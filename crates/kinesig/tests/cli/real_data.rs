@@ -189,3 +189,27 @@ fn the_default_identifies_92_per_cent_of_myo() {
         result["accuracy"]
     );
 }
+
+/// The FAR of the profiles' own thresholds is at most twice the 1% that is asked for.
+#[test]
+fn the_defaults_keep_their_error_rates_and_their_far() {
+    let Some(desk) = Desk::with_real_data() else { return };
+    for (data, most) in [
+        ("km", [0.5, 0.6]),
+        ("klicke --hold-out 0.25", [1.0, 2.0]),
+        ("cmu --protocol killourhy-maxion", [4.0, 4.7]),
+        ("cmu --protocol killourhy-maxion-background", [2.5, 3.2]),
+        ("mobikey --phrase 0", [7.5, 9.0]),
+        ("mobikey --phrase 1", [8.0, 10.5]),
+        ("mobikey --phrase 2", [7.7, 9.8]),
+        ("serwadda", [12.5, 13.9]),
+    ] {
+        let result = desk.json(&format!("evaluate $DATA/{data} --no-intervals"));
+        let found = ["eer_per_user", "eer"].map(|name| 100.0 * number(&result[name]));
+        assert!(found[0] <= most[0] && found[1] <= most[1], "{data}: {found:?}");
+        if !data.ends_with("maxion") {
+            let at = &result["at_threshold"];
+            assert!(number(&at["far"]) <= 0.02 && at["taken_for_forged"] == 0, "{data}: {at}");
+        }
+    }
+}
