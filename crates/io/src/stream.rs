@@ -94,6 +94,8 @@ struct Open<'a> {
     label: [Vec<u8>; 3],
     rows: usize,
     pairer: Pairer,
+    /// The last press, where rows give the time since it.
+    clock: Option<f64>,
     /// Whether keys are numbers of virtual keys, which shows at the first that is no digit.
     has_codes: bool,
     entry: Entry,
@@ -108,7 +110,9 @@ struct Open<'a> {
 impl<'a> Open<'a> {
     fn new(table: &Table, options: &'a Options) -> Result<Self, Error> {
         let naming = match table.layout.shape {
-            Shape::Paired | Shape::Events if !table.layout.return_ends_entry => Field::Entry,
+            Shape::Paired | Shape::Intervals | Shape::Events if !table.layout.return_ends_entry => {
+                Field::Entry
+            }
             Shape::Points | Shape::Samples => Field::Gesture,
             _ => {
                 return Err(table.source.error(
@@ -122,6 +126,7 @@ impl<'a> Open<'a> {
             label: Default::default(),
             rows: 0,
             pairer: Pairer::default(),
+            clock: None,
             has_codes: table.layout.virtual_keys,
             entry: Entry::default(),
             points: Vec::new(),
@@ -167,14 +172,24 @@ impl<'a> Open<'a> {
         let key = number
             .filter(|_| self.has_codes)
             .map_or_else(|| Key::from_name(cell), Key::from_virtual_key);
-        if table.layout.shape == Shape::Paired {
-            let keystroke =
-                Keystroke::new(key, table.time(Field::Press)?, table.time(Field::Release)?);
+        if table.layout.shape != Shape::Events {
+            let keystroke = match table.layout.shape {
+                Shape::Paired => {
+                    Keystroke::new(key, table.time(Field::Press)?, table.time(Field::Release)?)
+                }
+                _ => parse::next_keystroke(
+                    &mut self.clock,
+                    (key, table.time(Field::Hold)?, table.time(Field::Flight)?),
+                ),
+            };
             if self.naming.is_some() && (table.has(Field::Pressure) || table.has(Field::Area)) {
                 let (pressure, area) = (table.number(Field::Pressure)?, table.number(Field::Area)?);
                 self.entry.contacts.push(Contact { pressure, area });
             }
-            self.typed(Keystroke { after_gap: table.bytes(Field::Gap) == b"1", ..keystroke });
+            self.typed(Keystroke {
+                after_gap: keystroke.after_gap || table.bytes(Field::Gap) == b"1",
+                ..keystroke
+            });
         } else if let Some(is_down) = events::is_down(table)? {
             let code =
                 Some(table.text(Field::Code)?).filter(|code| !code.is_empty()).map(Key::from_name);
@@ -217,7 +232,11 @@ impl<'a> Open<'a> {
             return Ok(());
         }
         let (count, elapsed) = (self.signal.samples(), time - self.signal.start);
-        if count == 0 || !(0.0..1000.0 * Clip::WINDOW as f64).contains(&elapsed) {
+        if count == 1000 && (0.0..50.0).contains(&elapsed) {
+            return Err(
+                table.error("there would be over 20,000 samples a second; check --time-unit")
+            );
+        } else if count == 0 || !(0.0..1000.0 * Clip::WINDOW as f64).contains(&elapsed) {
             let channels = vec![Vec::new(); samples.len()];
             let next = Signal { start: time, channels, ..Signal::default() };
             let full = std::mem::replace(&mut self.signal, next);
@@ -251,7 +270,7 @@ impl<'a> Open<'a> {
             let points = touch::with_fingers(self.points.drain(..), table.has(Field::Pointer));
             self.done.push(Streamed::Gesture(Gesture { points, ..Gesture::default() }));
         }
-        (self.rows, self.signal, self.pointers) = Default::default();
+        (self.rows, self.clock, self.signal, self.pointers) = Default::default();
     }
 
     fn note_time(&mut self, time: Option<f64>) {

@@ -1,6 +1,6 @@
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::Part;
 
@@ -17,7 +17,7 @@ pub enum Decision {
 }
 
 /// Why a claim got its answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Reason {
     /// The score reaches the threshold.
@@ -33,7 +33,7 @@ pub enum Reason {
 }
 
 /// A score beside its threshold.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Judgement {
     /// What decided.
     pub reason: Reason,
@@ -89,7 +89,7 @@ impl fmt::Display for Reason {
             Self::Alike => "the input is like the profile",
             Self::Unlike => "the input is not enough like the profile",
             Self::TooLittleEvidence => "there is too little evidence",
-            Self::MachineTiming => "the timing is machine-regular",
+            Self::MachineTiming => "the input is machine-regular",
             Self::Replay => "the input is a replay of enrolment data",
         })
     }

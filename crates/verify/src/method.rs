@@ -1,8 +1,8 @@
 use std::borrow::Cow;
 
 use kinesig_data::{Seed, User};
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::Judgement;
 
@@ -70,7 +70,7 @@ pub trait Storable<U>:
 }
 
 /// How much a probe is like a profile.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Score {
     /// Higher is more like the person.
     pub value: f64,
@@ -83,7 +83,7 @@ pub struct Score {
 }
 
 /// A named part of a [`Score`]. Its name holds no typed text.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Part {
     /// What it measures.
     pub name: Cow<'static, str>,

@@ -2,10 +2,11 @@
 
 use serde::Serialize;
 
+use crate::guards::is_repeated;
 use crate::{Decision, Judgement, MethodError, Profile, Reason, Verifiable};
 
 /// A window that scores less than this adds to the doubt. One in ten of other people's reach it.
-const PAR: f64 = 1.3;
+pub(crate) const PAR: f64 = 1.3;
 /// The shortfall that locks someone out, and the share of it that one window can bring.
 const LIMIT: f64 = 3.0;
 const MOST_AT_ONCE: f64 = 0.55;
@@ -22,6 +23,8 @@ pub struct Monitor<'a, U> {
     window: Vec<U>,
     units: usize,
     doubt: Doubt,
+    /// The beats of the last two windows.
+    earlier: [Vec<u64>; 2],
 }
 
 /// The decision after a window.
@@ -60,18 +63,36 @@ impl<'a, U: Verifiable> Monitor<'a, U> {
     /// Decides after each usual window: 100 keystrokes, 1 entry, 10 gestures or 2 seconds.
     pub fn new(profile: &'a Profile<U>) -> Self {
         let length = U::WINDOW * U::STEPS;
-        Self { profile, length, window: Vec::new(), units: 0, doubt: Doubt::default() }
+        Self {
+            profile,
+            length,
+            window: Vec::new(),
+            units: 0,
+            doubt: Doubt::default(),
+            earlier: Default::default(),
+        }
     }
 
     /// Takes the next unit, and gives a decision if it completes a window. The clips of a window must
     /// be of one signal.
     pub fn push(&mut self, unit: U) -> Result<Option<Running>, MethodError> {
         self.window.push(unit);
-        if self.window.len() < self.length {
+        if self.window.len() < self.length { Ok(None) } else { self.flush() }
+    }
+
+    /// Decides on the window so far, as at the end of the input, if it has enough for a decision.
+    pub fn flush(&mut self) -> Result<Option<Running>, MethodError> {
+        if self.window.len() < U::FEWEST {
             return Ok(None);
         }
-        let judgement = self.profile.verify(&[&std::mem::take(&mut self.window)])?.judgement;
-        self.units += U::WINDOW;
+        let window = std::mem::take(&mut self.window);
+        let (mut judgement, beats) =
+            (self.profile.verify(&[&window])?.judgement, U::beats(&window));
+        if is_repeated([&self.earlier[0], &self.earlier[1], &beats].into_iter()) {
+            judgement.reason = Reason::MachineTiming;
+        }
+        self.earlier = [std::mem::take(&mut self.earlier[1]), beats];
+        self.units += window.len() / U::STEPS;
         let decision = self.doubt.add(judgement);
         Ok(Some(Running { units: self.units, decision, doubt: self.doubt.0, judgement }))
     }

@@ -8,9 +8,10 @@ use crate::any::{Hidden, Storage};
 use crate::folds::Folds;
 use crate::gate::{Gate, pieces};
 use crate::guards::{Prints, Signs};
+use crate::monitor::PAR;
 use crate::{
-    AnyMethod, Decision, FEWEST_PEOPLE, Far, FileError, Header, Method, MethodError, Part, Reason,
-    Verdict, Verifiable, file,
+    AnyMethod, Decision, FEWEST_PEOPLE, Far, FileError, Header, Judgement, Method, MethodError,
+    Part, Reason, Verdict, Verifiable, file,
 };
 
 /// How many features a verdict names.
@@ -51,7 +52,8 @@ impl<U: Verifiable> Profile<U> {
     }
 
     /// A new profile from this one and later sessions, with its threshold set afresh. It is an error
-    /// unless this profile accepts each of the sessions.
+    /// unless this profile accepts each of the sessions. Of those, it leaves out any window that looks like
+    /// another person's, so that nobody can creep in beside the owner.
     pub fn updated(&self, enrolment: Enrolment<U>) -> Result<Self, MethodError> {
         for session in &enrolment.user.sessions {
             let Verdict { decision, judgement, .. } = self.verify(&[&session.units])?;
@@ -115,8 +117,11 @@ impl<U: Verifiable> Profile<U> {
                 Reason::MachineTiming
             )));
         }
+        let sessions_given = sessions.len();
         let mut prints = earlier.map(|earlier| earlier.gate.prints.clone()).unwrap_or_default();
         prints.push(Prints::of(&sessions));
+        let sessions =
+            earlier.map_or(Ok(sessions.clone()), |earlier| earlier.trusted(&sessions))?;
         let is_other = |other: &&User<U>| {
             let beats = Vec::from_iter(other.sessions.iter().flat_map(|s| U::beats(&s.units)));
             other.id != user.id && !prints.iter().any(|own| own.are_in(&beats))
@@ -156,11 +161,31 @@ impl<U: Verifiable> Profile<U> {
             method: name.into(),
             unit: U::NAME.into(),
             far,
-            sessions: before[0].saturating_add(sessions.len()),
-            units: before[1].saturating_add(user.units() / U::STEPS),
+            sessions: before[0].saturating_add(sessions_given),
+            units: before[1]
+                .saturating_add(sessions.iter().map(|units| units.len()).sum::<usize>() / U::STEPS),
             background: gate.people(),
         };
         Ok(Self { header, method, storage, model, own, gate })
+    }
+
+    /// The runs of windows that would not add to a monitor's doubt.
+    fn trusted<'a>(&self, sessions: &[&'a [U]]) -> Result<Vec<&'a [U]>, MethodError> {
+        let mut runs = Vec::new();
+        for session in sessions {
+            let (mut start, mut end) = (0, 0);
+            for window in pieces(session, U::WINDOW * U::STEPS) {
+                let Judgement { reason, score, threshold } = self.verify(&[window])?.judgement;
+                end += window.len();
+                if reason.is_forgery() || score < PAR.min(threshold) {
+                    runs.push(&session[start..end - window.len()]);
+                    start = end;
+                }
+            }
+            runs.push(&session[start..]);
+        }
+        runs.retain(|run| !run.is_empty());
+        Ok(if runs.is_empty() { sessions.into() } else { runs })
     }
 
     fn verify_at(&self, sessions: &[&[U]], far: Far) -> Result<Verdict, MethodError> {

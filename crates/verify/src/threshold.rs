@@ -67,7 +67,9 @@ impl TryFrom<f64> for Far {
 
     fn try_from(rate: f64) -> Result<Self, Self::Error> {
         let is_sound = (1e-9..=0.5).contains(&rate);
-        is_sound.then_some(Self(rate)).ok_or("a threshold's FAR is above 0 and at most 50%")
+        is_sound
+            .then_some(Self(rate))
+            .ok_or("a threshold's FAR is above 0 and at most 50%; write 1% as 1% or 0.01")
     }
 }
 

@@ -355,3 +355,44 @@ fn any_damage_is_refused() {
         prop_assert_eq!(read(&bytes[..place]), Some(FileError::Damaged));
     });
 }
+
+#[test]
+fn an_impostor_cannot_creep_into_an_update() {
+    let data = entries();
+    let profile = enrol(Signature::default(), &data, 1);
+    let (own, theirs) = (last(&data, 1), last(&data, 35));
+    let user = User::new(
+        &profile.header().user,
+        vec![Session::new("mixed", [own, &theirs[..2]].concat())],
+    );
+    let updated = profile.updated(enrolment(&data, &user)).unwrap();
+    assert!((1..=own.len()).contains(&(updated.header().units - profile.header().units)));
+    assert_eq!(reason(&updated, &theirs[2..]), Reason::Unlike);
+}
+
+#[test]
+fn random_times_pass_for_nobody() {
+    let (data, mut rng) = (typists(), Seed::new(2).rng());
+    let random = |(k, i): (&Keystroke, u32)| {
+        Keystroke::new(
+            k.key,
+            200.0 * f64::from(i) + rng.gen_range(0.0..90.0),
+            200.0 * f64::from(i) + rng.gen_range(100.0..150.0),
+        )
+    };
+    let typed = Vec::from_iter(last(&data, 50).iter().zip(0..).map(random));
+    assert!(
+        (0..10)
+            .all(|user| reason(&enrol(Cadence::default(), &data, user), &typed) == Reason::Unlike)
+    );
+}
+
+#[test]
+fn the_monitor_refuses_one_entry_again_and_again() {
+    let data = entries();
+    let profile = enrol(Signature::default(), &data, 0);
+    let mut monitor = Monitor::new(&profile);
+    let decisions =
+        [(); 3].map(|()| monitor.push(last(&data, 0)[0].clone()).unwrap().unwrap().decision);
+    assert!(decisions[1] != Decision::Rejected && decisions[2] == Decision::Rejected);
+}

@@ -15,7 +15,7 @@ mod wide;
 
 use kinesig_data::{Described, Entry, Gesture, Keystroke, Repairs};
 pub(crate) use signals::Recording;
-pub(crate) use typing::{check_holds, check_unit};
+pub(crate) use typing::{check_holds, check_unit, next_keystroke};
 
 use crate::groups::Group;
 use crate::layouts::{Shape, UL_KEYSTROKE};

@@ -25,15 +25,21 @@ pub(super) const ENTRY_NAMES: &[Field] = &[Field::Entry, Field::Phrase, Field::C
 /// Keystrokes from each key's hold and the time since the previous press. A negative time is
 /// unknown.
 pub(super) fn from_intervals(rows: impl Iterator<Item = (Key, f64, f64)>) -> Vec<Keystroke> {
-    let known = |time: f64| (0.0..f64::INFINITY).contains(&time).then_some(time);
     let mut clock = None;
-    let keystroke = |(key, hold, flight)| {
-        let after_gap = clock.is_some() && known(flight).is_none();
-        let press = clock.map_or(0.0, |previous| previous + known(flight).unwrap_or(UNKNOWN_GAP));
-        clock = Some(press);
-        Keystroke { key, press, release: press + known(hold).unwrap_or(f64::NAN), after_gap }
-    };
-    rows.map(keystroke).collect()
+    rows.map(|row| next_keystroke(&mut clock, row)).collect()
+}
+
+/// One of those. `clock` is the press before it.
+#[inline]
+pub(crate) fn next_keystroke(
+    clock: &mut Option<f64>,
+    (key, hold, flight): (Key, f64, f64),
+) -> Keystroke {
+    let known = |time: f64| (0.0..f64::INFINITY).contains(&time).then_some(time);
+    let after_gap = clock.is_some() && known(flight).is_none();
+    let press = *clock
+        .insert(clock.map_or(0.0, |previous| previous + known(flight).unwrap_or(UNKNOWN_GAP)));
+    Keystroke { key, press, release: press + known(hold).unwrap_or(f64::NAN), after_gap }
 }
 
 pub(super) fn count_unknown(typed: &[Keystroke], repairs: &mut Repairs) {

@@ -5,12 +5,14 @@ use kinesig_data::{Entry, Keystroke};
 /// With this many entries of the phrase itself, a person needs no imitation.
 const REAL_ENTRIES: usize = 3;
 /// How much of the owner's rhythm an attacker shares by typing the same keys, as a correlation.
-const SHARED_RHYTHM: f64 = 0.8;
+const SHARED_RHYTHM: f64 = 0.9;
+/// How far the phrase, and not the person, decides the overall length of holds and of down-down times.
+const SHARED_TEMPO: [f64; 2] = [0.0, 0.7];
 
 /// The person's real entries of the owner's phrase, if they have some; `None` if they have no others.
 ///
-/// Otherwise each of their entries is cut or repeated to its length. It keeps their tempo and their
-/// slips, but its rhythm moves most of the way to the owner's: other keys alone would be far too easy
+/// Otherwise each of their entries is cut or repeated to its length. It keeps their holds and their
+/// slips, but its rhythm and tempo move most of the way to the owner's: other keys alone would be far too easy
 /// to tell apart.
 pub(super) fn imitate(own: &[&[Entry]], sessions: &[Vec<Entry>]) -> Option<Vec<Vec<Entry>>> {
     let own = Vec::from_iter(own.iter().copied().flatten());
@@ -27,7 +29,7 @@ pub(super) fn imitate(own: &[&[Entry]], sessions: &[Vec<Entry>]) -> Option<Vec<V
     let mut sessions = Vec::from_iter(sessions.iter().map(kept));
     if real < REAL_ENTRIES {
         let keys = model.keystrokes.len();
-        let [owners, theirs] =
+        let [(own_tempo, owners), (tempo, theirs)] =
             [rhythm(own, keys), rhythm(sessions.iter().flatten().collect(), keys)];
         let given_up = 1.0 - (1.0 - SHARED_RHYTHM * SHARED_RHYTHM).sqrt();
         for entry in sessions.iter_mut().flatten() {
@@ -36,7 +38,10 @@ pub(super) fn imitate(own: &[&[Entry]], sessions: &[Vec<Entry>]) -> Option<Vec<V
                 let [hold, flight] = [0, 1].map(|kind| {
                     let moved =
                         SHARED_RHYTHM * owners[place][kind] - given_up * theirs[place][kind];
-                    (times[place][kind] + moved).exp()
+                    (times[place][kind]
+                        + moved
+                        + SHARED_TEMPO[kind] * (own_tempo[kind] - tempo[kind]))
+                        .exp()
                 });
                 let keystroke = Keystroke::new(own.key, press, press + hold);
                 press += if flight.is_finite() { flight } else { 0.0 };
@@ -65,8 +70,8 @@ fn log_times(entry: &Entry, keys: usize) -> Vec<[f64; 2]> {
     times
 }
 
-/// How far the typical log times at each position are from those at all positions.
-fn rhythm(entries: Vec<&Entry>, keys: usize) -> Vec<[f64; 2]> {
+/// The mean log times, and how far those at each position are from them.
+fn rhythm(entries: Vec<&Entry>, keys: usize) -> ([f64; 2], Vec<[f64; 2]>) {
     let times = Vec::from_iter(entries.iter().map(|entry| log_times(entry, keys)));
     let mean = |places: std::ops::Range<usize>, kind: usize| {
         let all = times.iter().flat_map(|own| &own[places.clone()]).map(|both| both[kind]);
@@ -77,5 +82,5 @@ fn rhythm(entries: Vec<&Entry>, keys: usize) -> Vec<[f64; 2]> {
     let off = |place: usize, kind: usize| {
         Some(mean(place..place + 1, kind) - overall[kind]).filter(|off| off.is_finite())
     };
-    (0..keys).map(|place| [0, 1].map(|kind| off(place, kind).unwrap_or(0.0))).collect()
+    (overall, (0..keys).map(|place| [0, 1].map(|kind| off(place, kind).unwrap_or(0.0))).collect())
 }

@@ -33,9 +33,14 @@ pub(super) fn swipes(gestures: &[Gesture]) -> bool {
 
 /// Whether three or more units are all the same, in more detail than a coarse clock explains.
 pub(super) fn repeats<U: Verifiable>(units: &[U]) -> bool {
-    let mut beats = units.chunks(1).map(U::beats);
-    let first = beats.next().unwrap_or_default();
-    units.len() >= 3 && first.iter().any(|beat| beat % 50 != 0) && beats.all(|own| own == first)
+    units.len() >= 3 && is_repeated(units.chunks(1).map(U::beats))
+}
+
+/// The same for their beats.
+pub(crate) fn is_repeated(mut beats: impl Iterator<Item = impl AsRef<[u64]>>) -> bool {
+    let Some(first) = beats.next() else { return false };
+    first.as_ref().iter().any(|beat| beat % 50 != 0)
+        && beats.all(|own| own.as_ref() == first.as_ref())
 }
 
 /// The number of times if they are all about their median, and otherwise 0. A long series may jitter

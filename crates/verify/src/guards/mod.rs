@@ -5,6 +5,7 @@ mod machine;
 mod replay;
 
 use kinesig_data::{Clip, Entry, Gesture, Keystroke, Seed, Unit};
+pub(crate) use machine::is_repeated;
 pub(crate) use replay::Prints;
 
 /// A kind of unit that people can be enrolled on.

@@ -19,6 +19,8 @@ const COHORT_SHARE: f64 = 0.7;
 /// Likelihoods are mixed at this temperature for each key, since a window's times are far from
 /// independent.
 const TEMPERATURE: f64 = 0.15;
+/// A distribution that is fitted to the window itself is a rival too, less this much for having seen it.
+const FORMLESS_HANDICAP: f64 = 20.0;
 /// A profile needs this many times: about 20 keystrokes.
 const FEWEST_TIMES: f32 = 60.0;
 
@@ -157,6 +159,9 @@ impl Cadence {
             }
             cohort => cohort,
         };
+        let formless =
+            window.times.iter().map(|times| times.formless).sum::<f64>() - FORMLESS_HANDICAP;
+        let rival = rival.map(|rival| if self.stranger { rival.max(formless) } else { rival });
         let [a, b, c] = [0, 1, 2].map(|kind| owner[kind] - stranger[kind]);
         [a, b, c, alone - rival.unwrap_or(alone)].map(|part| part / window.keys)
     }

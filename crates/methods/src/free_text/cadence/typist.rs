@@ -44,7 +44,12 @@ struct Habits {
 }
 
 /// A window's times of one kind, beside the population.
-pub(super) struct Compared(Vec<Block>);
+pub(super) struct Compared {
+    blocks: Vec<Block>,
+    /// The log-likelihood ratio of one distribution for all contexts, fitted to the window itself. It
+    /// explains a random generator's times better than any person does.
+    pub formless: f64,
+}
 
 /// Some times, side by side. Unused lanes have no sharpness, and so add nothing.
 #[derive(Clone, Copy, Default)]
@@ -131,7 +136,19 @@ impl Population {
             }
             block
         };
-        Compared(times.chunks(LANES).map(block).collect())
+        let blocks = Vec::from_iter(times.chunks(LANES).map(block));
+        let mean = times.iter().map(|time| time.value).sum::<f32>() / times.len() as f32;
+        let deviation =
+            times.iter().map(|time| (time.value - mean).abs()).sum::<f32>() / times.len() as f32;
+        let sharpness = deviation.max(0.05).recip();
+        let ratio = |(time, surprise): (&Time, f32)| {
+            let near = 1.0 / (1.0 + ((time.value - mean) * sharpness).powi(2) / FREEDOM);
+            f64::from((1.0 - SLIPS) * sharpness * near.powi(3) * surprise + SLIPS)
+        };
+        let logs = times.chunks(LANES).zip(&blocks).map(|(times, block)| {
+            times.iter().zip(block.surprise).map(ratio).product::<f64>().ln()
+        });
+        Compared { formless: WEIGHTS[kind] * logs.sum::<f64>(), blocks }
     }
 
     pub fn fits(&self, typist: &Typist) -> bool {
@@ -148,7 +165,7 @@ impl Typist {
         let owners = (-TIGHTER).exp();
         let strangers = owners / STRANGER_SCATTERS * (-(1.0 - STRANGER_SHARES) * usual_scale).exp();
         let (mut logs, mut slopes, mut curvatures) = (0.0, [0.0; LANES], [0.0; LANES]);
-        for block in &times.0 {
+        for block in &times.blocks {
             let (mut means, mut factors) = ([0.0; LANES], [0.0; LANES]);
             for (lane, slots) in block.slots.iter().enumerate() {
                 let own = slots.map(|slot| &quick[slot as usize]);
