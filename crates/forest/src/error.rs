@@ -36,6 +36,9 @@ pub enum ForestError {
         /// The column, from 0.
         column: usize,
     },
+    /// The caller asked for the fit to stop.
+    #[error("the fit was stopped")]
+    Stopped,
     /// A stored forest is not one that this crate could have written.
     #[error("the stored forest is damaged")]
     Damaged,

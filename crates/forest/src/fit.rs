@@ -1,13 +1,15 @@
 //! Fitting: whole trees, their importances, and the out-of-bag score.
 
 use std::ops::{ControlFlow, Range};
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use ndarray::{Array2, ArrayView2};
 use rayon::prelude::*;
 
+use crate::error::same_length;
 use crate::forest::likeliest;
 use crate::grow::{Split, Visitor, grow};
-use crate::table::Table;
+use crate::table::{Table, require_finite, sort_key};
 use crate::tree::{Leaf, Node, Trees};
 use crate::{Forest, ForestError, ForestParams, ValidForestParams};
 
@@ -23,20 +25,46 @@ impl ForestParams {
         records: ArrayView2<f64>,
         labels: &[L],
     ) -> Result<Forest<L>, ForestError> {
-        self.checked()?.fit_weighted(records, labels, None)
+        self.checked()?.fit_in_order(records, labels, None, &AtomicBool::new(false))
+    }
+
+    /// The same with a weight for each row, until another thread sets `stop`.
+    ///
+    /// The forest does not depend on the order of the rows. With as many [`draws`](Self::draws) as the
+    /// weights sum to, whole weights give the forest that so many copies of each row would.
+    pub fn fit_weighted<L: Ord + Clone>(
+        &self,
+        records: ArrayView2<f64>,
+        labels: &[L],
+        weights: &[f64],
+        stop: &AtomicBool,
+    ) -> Result<Forest<L>, ForestError> {
+        same_length("labels", records.nrows(), labels.len())?;
+        same_length("row weights", records.nrows(), weights.len())?;
+        require_finite(records)?;
+        let keys =
+            |row: usize| (0..records.ncols()).map(move |column| sort_key(records[[row, column]]));
+        let mut order = Vec::from_iter(0..records.nrows());
+        order.sort_by(|&a, &b| keys(a).cmp(keys(b)).then_with(|| labels[a].cmp(&labels[b])));
+        let sorted =
+            Array2::from_shape_fn(records.dim(), |(row, column)| records[[order[row], column]]);
+        let (labels, weights): (Vec<_>, _) =
+            order.iter().map(|&row| (labels[row].clone(), weights[row])).unzip();
+        self.checked()?.fit_in_order(sorted.view(), &labels, Some(weights), stop)
     }
 }
 
 impl ValidForestParams {
-    pub(crate) fn fit_weighted<L: Ord + Clone>(
+    pub(crate) fn fit_in_order<L: Ord + Clone>(
         &self,
         records: ArrayView2<f64>,
         labels: &[L],
         weights: Option<Vec<f64>>,
+        stop: &AtomicBool,
     ) -> Result<Forest<L>, ForestError> {
-        let (table, classes) = Table::new(records, labels, weights, &self.class_weight)?;
+        let (table, classes) = Table::new(records, labels, weights, self)?;
         let build = |trees: Range<usize>| {
-            let mut builder = Builder::new(&table, self.out_of_bag);
+            let mut builder = Builder::new(&table, self.out_of_bag, stop);
             grow(&table, self, trees, &mut builder);
             builder
         };
@@ -44,10 +72,13 @@ impl ValidForestParams {
             let starts = (0..self.trees).into_par_iter().step_by(TREES_A_TASK);
             let tasks = starts.map(|start| build(start..self.trees.min(start + TREES_A_TASK)));
             let parts: Vec<Builder> = tasks.collect();
-            parts.into_iter().fold(Builder::new(&table, self.out_of_bag), Builder::join)
+            parts.into_iter().fold(Builder::new(&table, self.out_of_bag, stop), Builder::join)
         } else {
             build(0..self.trees)
         };
+        if stop.load(Ordering::Relaxed) {
+            return Err(ForestError::Stopped);
+        }
         Ok(Forest {
             importances: built.importances(table.features),
             out_of_bag_score: built.out_of_bag_score(records, &table),
@@ -57,7 +88,8 @@ impl ValidForestParams {
     }
 }
 
-struct Builder {
+struct Builder<'a> {
+    stop: &'a AtomicBool,
     trees: Trees,
     /// The gain of each node in `trees`: zero for a leaf.
     gains: Vec<f64>,
@@ -65,13 +97,14 @@ struct Builder {
     unseen: Option<Vec<Vec<u32>>>,
 }
 
-impl Builder {
-    fn new(table: &Table, out_of_bag: bool) -> Self {
+impl<'a> Builder<'a> {
+    fn new(table: &Table, out_of_bag: bool, stop: &'a AtomicBool) -> Self {
         // Enough for most small forests, whose time would otherwise go to growing these.
         let room = 1024;
         let (nodes, outcomes) = (Vec::with_capacity(room), Vec::with_capacity(room));
         Self {
             trees: Trees { classes: table.classes() as u32, nodes, outcomes, ..Trees::default() },
+            stop,
             gains: Vec::with_capacity(room),
             unseen: out_of_bag.then(Vec::new),
         }
@@ -127,7 +160,7 @@ impl Builder {
     }
 }
 
-impl Visitor for Builder {
+impl Visitor for Builder<'_> {
     type Place = u32;
 
     #[inline(always)]
@@ -155,6 +188,10 @@ impl Visitor for Builder {
         if let Some(unseen) = &mut self.unseen {
             unseen.push((0..).zip(counts).filter(|(_, n)| **n == 0).map(|(row, _)| row).collect());
         }
-        ControlFlow::Continue(())
+        if self.stop.load(Ordering::Relaxed) {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
     }
 }

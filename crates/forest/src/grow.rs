@@ -104,7 +104,7 @@ impl<'a, C: Criterion> Grower<'a, C> {
         let mut pending = Vec::new();
         for tree in trees {
             let mut random = Random::for_tree(self.params.seed, tree);
-            let span = self.bag.fill(simd, self.params.bootstrap.then_some(&mut random));
+            let span = self.bag.fill(simd, self.table, &mut random);
             pending.push(Node { span, depth: 0, seed: random.seed(), place: visitor.root() });
             while let Some(node) = pending.pop() {
                 self.node(simd, node, &mut pending, visitor);
@@ -282,9 +282,9 @@ mod tests {
         let records = Array2::from_shape_fn((700, 4), |(_, c)| random.below(5 << (3 * c)) as f64);
         for classes in [2, 3] {
             let labels: Vec<usize> = (0..700).map(|_| random.below(classes)).collect();
-            let (table, _) =
-                Table::new(records.view(), &labels, None, &ClassWeight::Balanced).unwrap();
             for params in [ForestParams::random_forest(), ForestParams::extra_trees()] {
+                let params = params.class_weight(ClassWeight::Balanced);
+                let (table, _) = Table::new(records.view(), &labels, None, &params.0).unwrap();
                 let [widest, narrowest] = [Level::new(), Level::baseline()].map(|level| {
                     let mut log = Log::default();
                     grow_with(level, &table, &params.0, 0..5, &mut log);

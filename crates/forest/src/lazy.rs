@@ -28,7 +28,7 @@ impl ForestParams {
         labels: &[L],
     ) -> Result<LazyForest<L>, ForestError> {
         let params = self.checked()?.clone();
-        let (table, classes) = Table::new(records, labels, None, &params.class_weight)?;
+        let (table, classes) = Table::new(records, labels, None, &params)?;
         Ok(LazyForest { params, table, classes })
     }
 }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod bootstrap;
 mod error;
 mod fit;
 mod forest;
@@ -18,4 +19,6 @@ mod tree;
 pub use error::ForestError;
 pub use forest::Forest;
 pub use lazy::LazyForest;
-pub use params::{ClassWeight, ForestParams, MaxFeatures, Splitter, ValidForestParams};
+pub use params::{
+    ClassWeight, Draws, ForestParams, Impurity, MaxFeatures, Splitter, ValidForestParams,
+};

@@ -34,7 +34,7 @@ where
         let labels = dataset.targets.as_single_targets().to_vec();
         let weights = &dataset.weights;
         let weights = (!weights.is_empty()).then(|| weights.iter().map(|&w| w.into()).collect());
-        self.fit_weighted(widen(&dataset.records).view(), &labels, weights)
+        self.fit_in_order(widen(&dataset.records).view(), &labels, weights, &false.into())
     }
 }
 

@@ -9,11 +9,14 @@ pub struct ForestParams(pub(crate) ValidForestParams);
 pub struct ValidForestParams {
     pub(crate) trees: usize,
     pub(crate) splitter: Splitter,
+    pub(crate) impurity: Impurity,
+    pub(crate) draws: Draws,
     pub(crate) max_features: MaxFeatures,
     pub(crate) bootstrap: bool,
     pub(crate) max_depth: Option<usize>,
     pub(crate) min_samples_split: usize,
     pub(crate) min_samples_leaf: usize,
+    pub(crate) min_weight_fraction_leaf: f64,
     pub(crate) class_weight: ClassWeight,
     pub(crate) out_of_bag: bool,
     pub(crate) parallel: bool,
@@ -29,6 +32,24 @@ pub enum Splitter {
     Random,
 }
 
+/// What a split lowers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Impurity {
+    /// Gini's.
+    Gini,
+    /// Shannon's. It is slower, and its logarithms may round differently on another processor.
+    Entropy,
+}
+
+/// How many rows a bootstrap draws.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Draws {
+    /// As many as the table has.
+    Rows,
+    /// This many.
+    Count(usize),
+}
+
 /// How many features are drawn at each split. More are drawn while all of them are constant.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum MaxFeatures {
@@ -42,7 +63,7 @@ pub enum MaxFeatures {
     Share(f64),
 }
 
-/// How much a row of each class weighs.
+/// How much a row of each class weighs. Under a bootstrap, a weight is a chance of being drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub enum ClassWeight {
     /// Every row weighs the same.
@@ -59,11 +80,14 @@ impl ForestParams {
         Self(ValidForestParams {
             trees: 100,
             splitter: Splitter::Best,
+            impurity: Impurity::Gini,
+            draws: Draws::Rows,
             max_features: MaxFeatures::Sqrt,
             bootstrap: true,
             max_depth: None,
             min_samples_split: 2,
             min_samples_leaf: 1,
+            min_weight_fraction_leaf: 0.0,
             class_weight: ClassWeight::Uniform,
             out_of_bag: false,
             parallel: false,
@@ -84,6 +108,16 @@ impl ForestParams {
     /// Sets which thresholds a split considers.
     pub fn splitter(self, splitter: Splitter) -> Self {
         Self(ValidForestParams { splitter, ..self.0 })
+    }
+
+    /// Sets what a split lowers.
+    pub fn impurity(self, impurity: Impurity) -> Self {
+        Self(ValidForestParams { impurity, ..self.0 })
+    }
+
+    /// Sets how many rows a bootstrap draws.
+    pub fn draws(self, draws: Draws) -> Self {
+        Self(ValidForestParams { draws, ..self.0 })
     }
 
     /// Sets how many features are drawn at each split.
@@ -109,6 +143,11 @@ impl ForestParams {
     /// Sets the fewest distinct rows in a leaf.
     pub fn min_samples_leaf(self, min_samples_leaf: usize) -> Self {
         Self(ValidForestParams { min_samples_leaf, ..self.0 })
+    }
+
+    /// Sets the least share of a tree's weight in a leaf.
+    pub fn min_weight_fraction_leaf(self, min_weight_fraction_leaf: f64) -> Self {
+        Self(ValidForestParams { min_weight_fraction_leaf, ..self.0 })
     }
 
     /// Sets how much each class weighs.
@@ -141,6 +180,16 @@ impl ForestParams {
         require(params.min_samples_split >= 2, "min_samples_split", "at least 2")?;
         require(params.min_samples_leaf >= 1, "min_samples_leaf", "at least 1")?;
         require(params.bootstrap || !params.out_of_bag, "out_of_bag", "off without a bootstrap")?;
+        require(
+            !matches!(params.draws, Draws::Count(0 | 0x8000_0000..)),
+            "draws",
+            "1 to 2^31 - 1",
+        )?;
+        require(
+            (0.0..=0.5).contains(&params.min_weight_fraction_leaf),
+            "min_weight_fraction_leaf",
+            "0 to 0.5",
+        )?;
         let draws_some = match params.max_features {
             MaxFeatures::Sqrt | MaxFeatures::Log2 => true,
             MaxFeatures::Count(count) => count >= 1,

@@ -35,24 +35,4 @@ impl Random {
     pub fn share(&mut self) -> f64 {
         (self.seed() >> 11) as f64 / (1u64 << 53) as f64
     }
-
-    /// Draws as many rows as there are, with replacement, and counts how often each came up.
-    #[inline(always)]
-    pub fn bootstrap(&mut self, counts: &mut [i32]) {
-        counts.fill(0);
-        let rows = counts.len();
-        // The low half of the product is still evenly spread, and gives a second draw.
-        let mut draw = |bits: u64| {
-            let product = u128::from(bits) * rows as u128;
-            counts[(product >> 64) as usize] += 1;
-            product as u64
-        };
-        for _ in 0..rows / 2 {
-            let rest = draw(self.seed());
-            draw(rest);
-        }
-        if rows % 2 == 1 {
-            draw(self.seed());
-        }
-    }
 }

@@ -63,25 +63,20 @@ impl Bag {
         }
     }
 
-    /// Draws the rows of a new tree. A bootstrap that hit only weightless rows is drawn again.
+    /// Draws the rows of a new tree.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, mut bootstrap: Option<&mut Random>) -> Span {
-        let rows = self.counts.len() - SLACK;
-        loop {
-            if let Some(random) = &mut bootstrap {
-                random.bootstrap(&mut self.counts[..rows]);
-            }
-            let (mut len, mut totals) = (0, Totals::new(simd));
-            for at in steps::<S>(rows) {
-                let draws = load(simd, &self.counts, at) * load(simd, &self.singles, at);
-                let ids = (positions(simd) + at as i32).min(rows as i32 - 1);
-                len += self.held.put::<S>(len, ids, draws, draws.simd_gt(0));
-                totals.add(draws);
-            }
-            if len > 0 {
-                return Span { start: 0, len, totals: totals.sum() };
-            }
+    pub fn fill<S: Simd>(&mut self, simd: S, table: &Table, random: &mut Random) -> Span {
+        if let Some(bootstrap) = &table.bootstrap {
+            bootstrap.draw(random, &mut self.counts[..table.rows]);
         }
+        let (mut len, mut totals) = (0, Totals::new(simd));
+        for at in steps::<S>(table.rows) {
+            let draws = load(simd, &self.counts, at) * load(simd, &self.singles, at);
+            let ids = (positions(simd) + at as i32).min(table.rows as i32 - 1);
+            len += self.held.put::<S>(len, ids, draws, draws.simd_gt(0));
+            totals.add(draws);
+        }
+        Span { start: 0, len, totals: totals.sum() }
     }
 
     #[inline(always)]

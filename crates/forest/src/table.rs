@@ -2,8 +2,9 @@
 
 use ndarray::ArrayView2;
 
+use crate::bootstrap::Bootstrap;
 use crate::error::same_length;
-use crate::{ClassWeight, ForestError};
+use crate::{ClassWeight, Draws, ForestError, ValidForestParams};
 
 pub(crate) struct Table {
     pub rows: usize,
@@ -14,6 +15,8 @@ pub(crate) struct Table {
     pub class_weights: Vec<f64>,
     /// The weight of each row, apart from that of its class.
     pub row_weights: Option<Vec<f64>>,
+    /// With a bootstrap, the weights are in this, and the others are all one.
+    pub bootstrap: Option<Bootstrap>,
     ranks: Vec<i32>,
     values: Vec<f64>,
     /// Where each column starts in `values`, and where the last one ends.
@@ -35,7 +38,7 @@ impl Table {
         records: ArrayView2<f64>,
         labels: &[L],
         row_weights: Option<Vec<f64>>,
-        class_weight: &ClassWeight,
+        params: &ValidForestParams,
     ) -> Result<(Self, Vec<L>), ForestError> {
         let (rows, features) = records.dim();
         if rows == 0 || features == 0 || rows > i32::MAX as usize {
@@ -51,14 +54,22 @@ impl Table {
         let mut table = Self {
             rows,
             features,
-            class_weights: class_weights(class_weight, &class_of, classes.len())?,
+            class_weights: class_weights(&params.class_weight, &class_of, classes.len())?,
             class_of,
             row_weights,
+            bootstrap: None,
             ranks: vec![0; rows * features],
             values: Vec::new(),
             starts: vec![0],
         };
         table.check_weights()?;
+        if params.bootstrap {
+            let draws = if let Draws::Count(draws) = params.draws { draws } else { rows };
+            table.bootstrap = Some(Bootstrap::new(draws, (0..rows).map(|row| table.weight(row))));
+            table.class_weights.fill(1.0);
+            table.row_weights = None;
+        }
+        table.row_weights.take_if(|weights| weights.iter().all(|&weight| weight == 1.0));
         table.rank(records);
         Ok((table, classes))
     }

@@ -218,3 +218,67 @@ fn a_whole_tree_fits_distinct_rows_at_every_density_of_ranks() {
         assert_eq!(forest.classify(records.view()).unwrap(), labels);
     }
 }
+
+#[test]
+fn whole_weights_are_repeated_rows_in_any_order() {
+    let records = ndarray::Array2::from_shape_fn((30, 4), |(row, column)| {
+        ((row * 7 + column * 13) * row % 23) as f64
+    });
+    let weights = Vec::from_iter((0..30).map(|row| f64::from(row * row % 5)));
+    let copies = Vec::from_iter(
+        (0..30).rev().flat_map(|row| std::iter::repeat_n(row, weights[row] as usize)),
+    );
+    let label = |row: usize| row % 3;
+    for params in [
+        ForestParams::random_forest().draws(kinesig_forest::Draws::Count(copies.len())),
+        ForestParams::extra_trees(),
+    ] {
+        let weighted = params.fit_weighted(
+            records.view(),
+            &Vec::from_iter((0..30).map(label)),
+            &weights,
+            &false.into(),
+        );
+        let (repeated, labels) = (
+            records.select(ndarray::Axis(0), &copies),
+            Vec::from_iter(copies.iter().map(|&row| label(row))),
+        );
+        let repeated =
+            params.fit_weighted(repeated.view(), &labels, &vec![1.0; copies.len()], &false.into());
+        assert_eq!(
+            weighted.unwrap().probabilities(records.view()).unwrap(),
+            repeated.unwrap().probabilities(records.view()).unwrap()
+        );
+    }
+}
+
+#[test]
+fn each_impurity_takes_its_own_best_cut() {
+    let labels = [0, 0, 1, 0, 2, 1, 1, 2, 0, 1, 2, 2, 1];
+    let records = ndarray::Array2::from_shape_fn((labels.len(), 1), |(row, _)| row as f64);
+    for (impurity, of_share) in [
+        (kinesig_forest::Impurity::Gini, (|p| p * (1.0 - p)) as fn(f64) -> f64),
+        (kinesig_forest::Impurity::Entropy, |p| -p * p.max(1e-300).ln()),
+    ] {
+        let cost = |side: &[i32]| {
+            (0..3)
+                .map(|class| {
+                    side.len() as f64
+                        * of_share(
+                            side.iter().filter(|&&own| own == class).count() as f64
+                                / side.len() as f64,
+                        )
+                })
+                .sum::<f64>()
+        };
+        let total = |cut: &usize| cost(&labels[..*cut]) + cost(&labels[*cut..]);
+        let best = (1..labels.len()).min_by(|a, b| total(a).total_cmp(&total(b))).unwrap();
+        let stump = one_tree()
+            .impurity(impurity)
+            .max_depth(Some(1))
+            .fit_table(records.view(), &labels)
+            .unwrap();
+        let shares = stump.probabilities(records.view()).unwrap();
+        assert_eq!(shares.rows().into_iter().position(|row| row != shares.row(0)), Some(best));
+    }
+}

@@ -1,24 +1,28 @@
-//! Gini for any number of classes, with any weights and a least leaf size.
+//! Either impurity, for any number of classes, with any weights and a least leaf size.
 
 use fearless_simd::Simd;
 
 use super::bins::Bins;
 use super::{Criterion, Cut};
-use crate::ValidForestParams;
 use crate::rows::Rows;
 use crate::table::{Column, Table};
 use crate::tree::Leaf;
+use crate::{Impurity, ValidForestParams};
 
 pub(crate) struct General<'a> {
     class_of: &'a [u32],
     row_weights: Vec<f64>,
     min_leaf: usize,
+    /// The least weight of a leaf: as a share, and of the heaviest node so far, which is a root.
+    least_share: f64,
+    least_weight: f64,
+    impurity: Impurity,
     /// The classes in the node, so that the work on it does not grow with the absent ones.
     present: Vec<u32>,
-    /// The node's weight by class, its sum, and its sum of squares.
+    /// The node's weight by class, its sum, and the sum of its terms.
     totals: Vec<f64>,
     total: f64,
-    squares: f64,
+    terms: f64,
     /// Zero between calls.
     left: Vec<f64>,
     shares: Vec<f64>,
@@ -35,11 +39,11 @@ struct Weighted {
     weight: f64,
 }
 
-/// One side of a cut: its weight, and the sum of its squared class weights.
+/// One side of a cut: its weight, and the sum of the terms of its class weights.
 #[derive(Clone, Copy, Default)]
 struct Side {
     weight: f64,
-    squares: f64,
+    terms: f64,
 }
 
 impl<'a> General<'a> {
@@ -48,10 +52,13 @@ impl<'a> General<'a> {
             class_of: &table.class_of,
             row_weights: (0..table.rows).map(|row| table.weight(row)).collect(),
             min_leaf: params.min_samples_leaf,
+            least_share: params.min_weight_fraction_leaf,
+            least_weight: f64::MIN_POSITIVE,
+            impurity: params.impurity,
             present: Vec::new(),
             totals: vec![0.0; table.classes()],
             total: 0.0,
-            squares: 0.0,
+            terms: 0.0,
             left: vec![0.0; table.classes()],
             shares: vec![0.0; table.classes()],
             bins: Bins::new(table.rows),
@@ -82,12 +89,36 @@ impl<'a> General<'a> {
     fn allows(&self, left_rows: usize, rows: Rows) -> bool {
         left_rows.min(rows.len - left_rows) >= self.min_leaf
     }
-}
 
-/// scikit-learn's proxy for the fall in impurity: it leaves out what all cuts of a node share.
-#[inline(always)]
-fn purity(left: Side, right: Side) -> f64 {
-    (left.squares * right.weight + right.squares * left.weight) / (left.weight * right.weight)
+    /// What a class of this weight adds to a side's purity.
+    #[inline(always)]
+    fn term(&self, weight: f64) -> f64 {
+        match self.impurity {
+            Impurity::Gini => weight * weight,
+            Impurity::Entropy => weight * weight.max(f64::MIN_POSITIVE).ln(),
+        }
+    }
+
+    /// How much that term grows with `more` weight.
+    #[inline(always)]
+    fn growth(&self, weight: f64, more: f64) -> f64 {
+        match self.impurity {
+            Impurity::Gini => more * (2.0 * weight + more),
+            Impurity::Entropy => self.term(weight + more) - self.term(weight),
+        }
+    }
+
+    /// For Gini, scikit-learn's proxy for the fall in impurity, which leaves out what all cuts of a node
+    /// share. For entropy, the fall itself.
+    #[inline(always)]
+    fn purity(&self, left: Side, right: Side) -> f64 {
+        if self.impurity == Impurity::Gini {
+            return (left.terms * right.weight + right.terms * left.weight)
+                / (left.weight * right.weight);
+        }
+        let of = |side: Side| side.terms - self.term(side.weight);
+        (of(left) + of(right) - of(Side { weight: self.total, terms: self.terms })).max(0.0)
+    }
 }
 
 impl Criterion for General<'_> {
@@ -106,7 +137,8 @@ impl Criterion for General<'_> {
         }
         let totals = self.present.iter().map(|&class| self.totals[class as usize]);
         self.total = totals.clone().sum();
-        self.squares = totals.map(|weight| weight * weight).sum();
+        self.least_weight = self.least_weight.max(self.least_share * self.total);
+        self.terms = totals.map(|weight| self.term(weight)).sum();
         self.present.len() == 1
     }
 
@@ -117,17 +149,19 @@ impl Criterion for General<'_> {
         }
         let mut best = Cut { rank: 0, score: -1.0 };
         let (mut left, mut right) =
-            (Side::default(), Side { weight: self.total, squares: self.squares });
+            (Side::default(), Side { weight: self.total, terms: self.terms });
         for (pair, moved) in self.sorted[..rows.len].windows(2).zip(1..) {
             let Weighted { rank, class, weight } = pair[0];
             let before = self.left[class as usize];
             self.left[class as usize] = before + weight;
             left.weight += weight;
-            left.squares += weight * (2.0 * before + weight);
+            left.terms += self.growth(before, weight);
             right.weight -= weight;
-            right.squares -= weight * (2.0 * (self.totals[class as usize] - before) - weight);
-            let score = purity(left, right);
-            let valid = (rank != pair[1].rank) & self.allows(moved, rows) & (right.weight > 0.0);
+            right.terms -= self.growth(self.totals[class as usize] - before - weight, weight);
+            let score = self.purity(left, right);
+            let valid = (rank != pair[1].rank)
+                & self.allows(moved, rows)
+                & (left.weight.min(right.weight) >= self.least_weight);
             let better = valid & (score > best.score);
             best = std::hint::select_unpredictable(better, Cut { rank, score }, best);
         }
@@ -147,16 +181,20 @@ impl Criterion for General<'_> {
             let left = std::mem::take(&mut self.left[class as usize]);
             for (side, weight) in sides.iter_mut().zip([left, self.totals[class as usize] - left]) {
                 side.weight += weight;
-                side.squares += weight * weight;
+                side.terms += self.term(weight);
             }
         }
-        let valid = self.allows(moved, rows) && sides[1].weight > 0.0;
-        if valid { purity(sides[0], sides[1]) } else { -1.0 }
+        let valid =
+            self.allows(moved, rows) && sides[0].weight.min(sides[1].weight) >= self.least_weight;
+        if valid { self.purity(sides[0], sides[1]) } else { -1.0 }
     }
 
     #[inline(always)]
     fn gain(&self, score: f64) -> f64 {
-        (score - self.squares / self.total).max(0.0)
+        match self.impurity {
+            Impurity::Gini => (score - self.terms / self.total).max(0.0),
+            Impurity::Entropy => score,
+        }
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-//! The search for the split of a node that lowers Gini impurity most.
+//! The search for the split of a node that lowers impurity most.
 
 mod bins;
 mod general;

@@ -40,6 +40,8 @@ impl TwoClasses {
             && moderate(&table.class_weights)
             && table.row_weights.is_none()
             && params.min_samples_leaf == 1
+            && params.min_weight_fraction_leaf == 0.0
+            && params.impurity == crate::Impurity::Gini
     }
 
     pub fn new(table: &Table) -> Self {
