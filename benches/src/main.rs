@@ -20,6 +20,8 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("mfcc", compare::signals::mfcc),
     ("networks", compare::signals::networks),
     ("eer", compare::eer::speed),
+    ("shards", compare::shards::ten_thousand_users),
+    ("python", compare::python::against_peers),
     ("profiles", compare::profiles::enrol_and_verify),
 ];
 

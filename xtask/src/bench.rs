@@ -31,7 +31,12 @@ impl Bench {
             if needs_burn { "--features neural" } else { "" }
         ));
         match peers() {
-            Ok(python) => drop(compare.arg("--python").arg(python.0)),
+            Ok(python) => {
+                if self.parts.is_empty() || self.parts.iter().any(|part| part == "python") {
+                    python.install_kinesig()?;
+                }
+                compare.arg("--python").arg(python.0);
+            }
             Err(error) => println!("skipped the Python peers: {error:#}"),
         }
         if let Some(data) = self.data {

@@ -1,4 +1,4 @@
-//! The checks that run beside the tests.
+//! The checks that run beside the Rust tests.
 
 use anyhow::Result;
 
@@ -21,5 +21,8 @@ pub fn run() -> Result<()> {
     python.install("--requirement .ci/requirements.txt")?;
     python.module("ruff check")?;
     python.module("ruff format --check")?;
-    python.module("mypy")
+    python.install_kinesig()?;
+    python.module("mypy")?;
+    python.module("pytest --quiet")?;
+    crate::docs::run(&python)
 }

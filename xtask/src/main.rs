@@ -3,6 +3,9 @@
 mod accuracy;
 mod bench;
 mod ci;
+mod docs;
+mod fetch;
+mod install;
 mod reproduce;
 mod tools;
 
@@ -20,7 +23,11 @@ enum Task {
     Bench(bench::Bench),
     /// Measure every method on every data set, and rewrite the tables of docs/accuracy.md
     Accuracy(accuracy::Accuracy),
-    /// Check formatting, lints, types and documentation
+    /// Download a public data set and check it, or say how to get it
+    Fetch(fetch::Fetch),
+    /// Install Kinesig in each way outside the checkout, and use each crate alone
+    Install,
+    /// Check formatting, lints, types, the Python package and the manual's commands
     Ci,
 }
 
@@ -32,6 +39,8 @@ fn main() -> ExitCode {
         Task::Reproduce(task) => task.run(),
         Task::Bench(task) => task.run(),
         Task::Accuracy(task) => task.run(),
+        Task::Fetch(task) => task.run(),
+        Task::Install => install::run(),
         Task::Ci => ci::run(),
     };
     done.map_or_else(

@@ -37,16 +37,25 @@ pub struct Python(pub PathBuf);
 
 impl Python {
     pub fn environment(name: &str) -> Result<Self> {
-        let folder = root().join("target").join(name);
+        Self::environment_at(&root().canonicalize()?.join("target").join(name))
+    }
+
+    /// The same anywhere.
+    pub fn environment_at(folder: &Path) -> Result<Self> {
         let python = folder.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
         if !python.exists() {
-            run(command(if cfg!(windows) { "python" } else { "python3" }, "-m venv").arg(&folder))?;
+            run(command(if cfg!(windows) { "python" } else { "python3" }, "-m venv").arg(folder))?;
         }
         Ok(Self(python))
     }
 
     pub fn install(&self, packages: &str) -> Result<()> {
         self.module(&format!("pip install --quiet {packages}"))
+    }
+
+    /// Builds the package as `pip install .` does for users, and installs it with its command.
+    pub fn install_kinesig(&self) -> Result<()> {
+        self.install(".[dask]")
     }
 
     pub fn module(&self, arguments: &str) -> Result<()> {

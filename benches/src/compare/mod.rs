@@ -6,6 +6,8 @@ pub mod events;
 pub mod forest;
 pub mod profiles;
 pub mod public_tables;
+pub mod python;
+pub mod shards;
 pub mod signals;
 pub mod touch;
 pub mod words;

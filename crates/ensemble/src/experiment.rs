@@ -50,11 +50,8 @@ struct Run<'a> {
     corpus: Corpus,
 }
 
-/// A word's model, and its verdicts on the rows of the word that it was asked about.
-struct Judged {
-    table: TrainingTable,
-    verdicts: BTreeMap<u32, Verdict>,
-}
+/// For each word that has a model, by its number, the verdicts on the rows that it was asked about.
+type Verdicts = BTreeMap<u32, BTreeMap<u32, Verdict>>;
 
 impl Experiment<'_> {
     /// The paper's experiment, without cross-validation unless the votes need it.
@@ -81,9 +78,9 @@ impl Experiment<'_> {
             |pairs| <[Pairing]>::iter(pairs).map(Some).chain([None]).map(move |one| (pairs, one));
         let tasks: Vec<_> = pairings.by_user().into_iter().flat_map(tasks).collect();
         progress.start(2 * pairings.pairs.len() as u64);
-        let tested = tasks.into_par_iter().with_max_len(1).map(|(pairs, held_out)| {
-            run.test(pairs, held_out).inspect(|(samples, _)| progress.advance(samples.len() as u64))
-        });
+        let tested = tasks.into_par_iter().enumerate().with_max_len(1);
+        let tested = tested
+            .map(|(task, (pairs, held_out))| run.test(pairs, held_out, (progress, task as u64)));
         let (samples, forests): (Vec<_>, Vec<_>) = tested.collect::<Result<_, _>>()?;
         let forests = forests.iter().sum();
         if forests == 0 {
@@ -105,6 +102,7 @@ impl Run<'_> {
         &self,
         pairs: &[Pairing],
         held_out: Option<&Pairing>,
+        (progress, task): (&dyn Progress, u64),
     ) -> Result<(Vec<TestedSample>, usize), MethodError> {
         let held_out = held_out.map(|pair| pair.legitimate);
         let tests: Vec<(SessionId, SessionId)> = match held_out {
@@ -117,14 +115,25 @@ impl Run<'_> {
         asked.dedup();
 
         let enrolment = self.enrolment(pairs, held_out);
-        let mut models = BTreeMap::new();
-        for rows in asked.chunk_by(|a, b| a.0 == b.0) {
-            if let Some(table) = self.table(rows[0].0, &enrolment) {
-                models.insert(rows[0].0, self.judge(table, rows)?);
+        let mut tables = BTreeMap::new();
+        let mut judge = || {
+            let mut verdicts = Verdicts::new();
+            for rows in asked.chunk_by(|a, b| a.0 == b.0) {
+                if let Some(table) = progress.check().map(|()| self.table(rows[0].0, &enrolment))? {
+                    verdicts.insert(rows[0].0, self.judge(&table, rows)?);
+                    tables.extend(self.settings.observer.map(|_| (rows[0].0, table)));
+                }
             }
-        }
-        let tested = tests.iter().map(|&(beside, sample)| self.tested(beside, sample, &models));
-        Ok((tested.collect::<Result<_, _>>()?, models.len()))
+            Ok(verdicts)
+        };
+        // An observer needs the tables, which are not kept for a run that resumes.
+        let verdicts = match self.settings.observer {
+            Some(_) => judge().inspect(|_| progress.advance(tests.len() as u64))?,
+            None => progress.task(task, tests.len() as u64, judge)?,
+        };
+        let tested =
+            tests.iter().map(|&(beside, sample)| self.tested(beside, sample, &verdicts, &tables));
+        Ok((tested.collect::<Result<_, _>>()?, verdicts.len()))
     }
 
     fn enrolment(&self, pairs: &[Pairing], held_out: Option<SessionId>) -> Enrolment {
@@ -152,25 +161,30 @@ impl Run<'_> {
         TrainingTable::draw(&own, Others { instances, except: users }, enrolment.seed)
     }
 
-    fn judge(&self, table: TrainingTable, rows: &[(u32, u32)]) -> Result<Judged, MethodError> {
+    fn judge(
+        &self,
+        table: &TrainingTable,
+        rows: &[(u32, u32)],
+    ) -> Result<BTreeMap<u32, Verdict>, MethodError> {
         let Experiment { ensemble, cross_validate, .. } = self.settings;
         let measured = *cross_validate || ensemble.votes == Votes::Accuracy;
         let accuracy = measured.then(|| table.accuracy(ensemble.learner)).transpose()?;
         let typing = |&(word, row): &(u32, u32)| self.corpus.words[word as usize].row(row as usize);
         let judged = table.judge(ensemble.learner, rows.iter().map(typing))?;
         let verdict = |(&(_, row), legitimate)| (row, Verdict { legitimate, accuracy });
-        Ok(Judged { table, verdicts: rows.iter().zip(judged).map(verdict).collect() })
+        Ok(rows.iter().zip(judged).map(verdict).collect())
     }
 
     fn tested(
         &self,
         beside: SessionId,
         sample: SessionId,
-        models: &BTreeMap<u32, Judged>,
+        verdicts: &Verdicts,
+        tables: &BTreeMap<u32, TrainingTable>,
     ) -> Result<TestedSample, MethodError> {
         let instances = self.instances(sample);
         let verdict = |(word, row): &(u32, u32)| {
-            models.get(word).map(|model| (model.table.word().clone(), model.verdicts[row]))
+            Some((self.corpus.words[*word as usize].word.clone(), *verdicts.get(word)?.get(row)?))
         };
         let verdicts: Vec<_> = instances.iter().filter_map(verdict).collect();
         let score =
@@ -178,10 +192,8 @@ impl Run<'_> {
         let tested = TestedSample { beside, sample, verdicts, score };
         if let Some(observer) = self.settings.observer {
             let words = instances.iter().map(|&(word, _)| &self.corpus.words[word as usize].word);
-            let used: BTreeMap<_, _> = instances
-                .iter()
-                .filter_map(|(word, _)| Some((word, &models.get(word)?.table)))
-                .collect();
+            let used: BTreeMap<_, _> =
+                instances.iter().filter_map(|(word, _)| Some((word, tables.get(word)?))).collect();
             observer.tested(
                 &tested,
                 &words.collect::<Vec<_>>(),

@@ -30,7 +30,7 @@ pub struct TestedSample {
 }
 
 /// What a word's classifier made of one typing.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Verdict {
     /// Whether it took it for the user's.
     pub legitimate: bool,

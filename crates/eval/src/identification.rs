@@ -81,8 +81,14 @@ impl Identification {
         let turns = turns(data, &people);
         progress.start(turns.len() as u64);
         let fold = |(turn, singled): (usize, &Vec<SessionId>)| {
-            self.fold(identifier, data, singled, seed.index(turn as u64))
-                .inspect(|_| progress.advance(1))
+            let work = || self.fold(identifier, data, singled, seed.index(turn as u64));
+            let plain = |(from, start, scores): Scored| ([from.user, from.session, start], scores);
+            let scored: Vec<_> =
+                progress.task(turn as u64, 1, || Ok(work()?.into_iter().map(plain).collect()))?;
+            let scored = scored.into_iter().map(|([user, session, start], scores)| {
+                (SessionId { user, session }, start, scores)
+            });
+            Ok::<_, MethodError>(scored.collect())
         };
         let folds: Vec<Vec<Scored>> =
             turns.par_iter().enumerate().with_max_len(1).map(fold).collect::<Result<_, _>>()?;

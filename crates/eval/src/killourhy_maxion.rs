@@ -2,7 +2,7 @@ use kinesig_data::{DataSet, Seed, SessionId, Unit};
 use kinesig_verify::{Method, Progress};
 
 use crate::round::{Against, Member, Probe, Rounds};
-use crate::{EvalError, Outcome};
+use crate::{EvalError, Outcome, Shard};
 
 const ENROLLED: usize = 200;
 const GENUINE: usize = 200;
@@ -28,19 +28,26 @@ impl KillourhyMaxion {
         seed: Seed,
         progress: &dyn Progress,
     ) -> Result<Outcome, EvalError> {
+        self.run_shard(method, data, seed, progress, Shard::WHOLE)
+    }
+
+    /// Runs one share of it.
+    pub fn run_shard<U: Unit>(
+        &self,
+        method: &impl Method<U>,
+        data: &DataSet<U>,
+        seed: Seed,
+        progress: &dyn Progress,
+        shard: Shard,
+    ) -> Result<Outcome, EvalError> {
         let users = Vec::from_iter(0..data.users().len());
-        let mut rounds = Rounds { method, data, progress, outcome: Outcome::new(data) };
-        progress.start(2 * users.len() as u64);
+        let mut rounds = Rounds::new(method, data, progress, shard, users.len());
         if self.background {
             rounds.halves(&users, seed, |user| member(data, user))?;
         } else {
-            rounds.run(
-                &[],
-                users.iter().map(|&user| (user, member(data, user))).collect(),
-                seed,
-            )?;
+            rounds.run(&[], &users, seed, |user| member(data, user))?;
         }
-        rounds.outcome.checked("this protocol needs two, or three with a background")
+        rounds.outcome.finished(shard, "this protocol needs two, or three with a background")
     }
 }
 

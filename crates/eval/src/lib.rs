@@ -6,6 +6,7 @@ mod killourhy_maxion;
 mod outcome;
 mod paper;
 mod round;
+mod shard;
 mod unseen;
 
 pub use deployed::{Deployed, Lockout};
@@ -14,6 +15,7 @@ pub use killourhy_maxion::KillourhyMaxion;
 use kinesig_verify::MethodError;
 pub use outcome::{Outcome, ProbeId};
 pub use paper::Paper;
+pub use shard::Shard;
 pub use unseen::{Unseen, Window};
 
 /// Why a protocol gave no trials.

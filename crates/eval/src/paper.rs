@@ -2,8 +2,8 @@ use kinesig_data::{DataSet, Seed, SessionId, Unit, User};
 use kinesig_verify::{Method, MethodError, Pairing, Pairings, Progress, Score};
 use rayon::prelude::*;
 
-use crate::round::scores;
-use crate::{EvalError, Outcome};
+use crate::round::{or_reason, scores};
+use crate::{EvalError, Outcome, Shard};
 
 /// The word-ensemble paper's protocol, for any method.
 ///
@@ -25,6 +25,18 @@ impl Paper {
         seed: Seed,
         progress: &dyn Progress,
     ) -> Result<Outcome, EvalError> {
+        self.run_shard(method, data, seed, progress, Shard::WHOLE)
+    }
+
+    /// Runs one share of it.
+    pub fn run_shard<U: Unit, M: Method<U>>(
+        &self,
+        method: &M,
+        data: &DataSet<U>,
+        seed: Seed,
+        progress: &dyn Progress,
+        shard: Shard,
+    ) -> Result<Outcome, EvalError> {
         let pairings = Pairings::draw(data, seed);
         let long_samples = |own: &[SessionId]| {
             let sessions = own.iter().map(|&id| data[id].clone()).collect();
@@ -33,8 +45,10 @@ impl Paper {
         let population: Vec<_> =
             pairings.samples.chunk_by(|a, b| a.user == b.user).map(long_samples).collect();
 
-        progress.start(pairings.pairs.len() as u64);
-        let test_user = |pairs: &&[Pairing]| {
+        let users = pairings.by_user();
+        let users = &users[shard.of(users.len())];
+        progress.start(users.len() as u64);
+        let test_user = |pairs: &[Pairing]| {
             let user = pairs[0].legitimate.user;
             let others =
                 population.iter().filter(|(other, _)| *other != user).map(|(_, other)| other);
@@ -50,18 +64,20 @@ impl Paper {
                 scores(method, &model, &profile, &probes.iter().collect::<Vec<_>>())
             };
             let genuine = pairs.par_iter().map(|pair| {
-                test(Some(pair.legitimate), &[pair.legitimate]).inspect(|_| progress.advance(1))
+                progress.check().and_then(|()| test(Some(pair.legitimate), &[pair.legitimate]))
             });
             let mut all: Vec<Score> = genuine.collect::<Result<Vec<_>, _>>()?.concat();
             all.extend(test(None, &pairs.iter().map(|pair| pair.impostor).collect::<Vec<_>>())?);
             Ok(all)
         };
-        let users = pairings.by_user();
-        let tested: Vec<Result<_, MethodError>> =
-            users.par_iter().with_max_len(1).map(test_user).collect();
+        let task = |pairs: &&[Pairing]| {
+            progress.task(pairs[0].legitimate.user as u64, 1, || or_reason(test_user(pairs)))
+        };
+        let tested: Vec<_> =
+            users.par_iter().with_max_len(1).map(task).collect::<Result<_, MethodError>>()?;
 
         let mut outcome = Self::outcome(data, &pairings)?;
-        for (pairs, scores) in users.into_iter().zip(tested) {
+        for (pairs, scores) in users.iter().zip(tested) {
             let user = pairs[0].legitimate.user;
             let samples =
                 pairs.iter().map(|p| p.legitimate).chain(pairs.iter().map(|p| p.impostor));
@@ -69,13 +85,10 @@ impl Paper {
                 Ok(scores) => samples
                     .zip(&scores)
                     .for_each(|(from, score)| outcome.push(user, from, 0, score)),
-                Err(MethodError::TooLittleData(reason)) => {
-                    drop(outcome.left_out.insert(user, reason))
-                }
-                Err(error) => return Err(error.into()),
+                Err(reason) => drop(outcome.left_out.insert(user, reason)),
             }
         }
-        outcome.checked(Pairings::NEEDS)
+        outcome.finished(shard, Pairings::NEEDS)
     }
 
     /// An outcome without trials yet, in which the users who have no pairings are left out.

@@ -6,7 +6,7 @@ use kinesig_verify::{Method, Progress};
 use rand::seq::SliceRandom;
 
 use crate::round::{Against, Member, Probe, Rounds, made_for, part};
-use crate::{EvalError, Outcome};
+use crate::{EvalError, Outcome, Shard};
 
 /// Later data, and attackers that no model has seen.
 ///
@@ -27,6 +27,11 @@ pub struct Unseen {
     pub hold_out: Option<f64>,
     /// Repeats the protocol on this many seeded random halves, and pools the trials.
     pub splits: Option<usize>,
+    /// Attacks each profile with a seeded draw of this many people from its half, instead of them all.
+    /// Attempts that name an account always count.
+    pub impostors: Option<usize>,
+    /// Enrols on no more than this many of the user's units, the earliest.
+    pub training_units: Option<usize>,
 }
 
 /// The length of a probe.
@@ -40,7 +45,14 @@ pub enum Window {
 
 impl Default for Unseen {
     fn default() -> Self {
-        Self { window: None, probe_sessions: 1, hold_out: None, splits: None }
+        Self {
+            window: None,
+            probe_sessions: 1,
+            hold_out: None,
+            splits: None,
+            impostors: None,
+            training_units: None,
+        }
     }
 }
 
@@ -53,14 +65,26 @@ impl Unseen {
         seed: Seed,
         progress: &dyn Progress,
     ) -> Result<Outcome, EvalError> {
+        self.run_shard(method, data, seed, progress, Shard::WHOLE)
+    }
+
+    /// Runs one share of it.
+    pub fn run_shard<U: Unit>(
+        &self,
+        method: &impl Method<U>,
+        data: &DataSet<U>,
+        seed: Seed,
+        progress: &dyn Progress,
+        shard: Shard,
+    ) -> Result<Outcome, EvalError> {
         self.check()?;
         let (users, splits) = (data.users(), self.splits.unwrap_or(1));
         let has_accounts =
             data.sessions().any(|(_, s)| s.units.iter().any(|unit| unit.claimed().is_some()));
         let accounts =
             has_accounts.then(|| users.iter().map(|user| user.id.as_str()).zip(0..).collect());
-        let mut rounds = Rounds { method, data, progress, outcome: Outcome::new(data) };
-        progress.start((2 * splits * users.len()) as u64);
+        let mut rounds = Rounds::new(method, data, progress, shard, splits * users.len());
+        (rounds.impostors, rounds.outcome.attackers_enrol) = (self.impostors, !has_accounts);
         for split in 0..splits {
             let (mut order, seed) = (Vec::from_iter(0..users.len()), seed.index(split as u64));
             if self.splits.is_some() {
@@ -68,11 +92,14 @@ impl Unseen {
             }
             rounds.halves(&order, seed, |user| self.member(data, user, accounts.as_ref()))?;
         }
-        rounds.outcome.checked(if has_accounts {
-            "nobody typed for the account of another in their half of the users"
-        } else {
-            "the unseen protocol needs at least three, so that one half has two"
-        })
+        rounds.outcome.finished(
+            shard,
+            if has_accounts {
+                "nobody typed for the account of another in their half of the users"
+            } else {
+                "the unseen protocol needs at least three, so that one half has two"
+            },
+        )
     }
 
     fn check(&self) -> Result<(), EvalError> {
@@ -81,6 +108,12 @@ impl Unseen {
         require(self.window != Some(Window::Units(0)), "a window is at least 1, or `all`")?;
         require(self.probe_sessions >= 1, "at least one session is held back as probes")?;
         require(self.splits != Some(0), "the number of splits is at least 1")?;
+        require(
+            self.splits.is_none_or(|splits| splits <= 10_000),
+            "the number of splits is at most 10,000",
+        )?;
+        require(self.impostors != Some(0), "each profile needs at least one impostor")?;
+        require(self.training_units != Some(0), "a user enrols on at least one unit")?;
         let share = self.hold_out.unwrap_or(0.5);
         require(
             share > 0.0 && share < 1.0,
@@ -117,6 +150,15 @@ impl Unseen {
             let against = if accounts.is_some() { Against::Only(user) } else { Against::Everyone };
             probes.extend(self.windows(*from, units, start, against));
         }
+        let mut left =
+            self.training_units.map_or(usize::MAX, |units| units.saturating_mul(U::STEPS));
+        enrolment.retain_mut(|units| {
+            if units.len() > left {
+                *units = part(units, 0..left);
+            }
+            left -= units.len();
+            !units.is_empty()
+        });
         let enrolment = if enrolment.is_empty() {
             Err("no session is left to enrol on; where each user has one, use --hold-out 0.25"
                 .into())

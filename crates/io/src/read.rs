@@ -1,9 +1,13 @@
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kinesig_data::{Clip, DataSet, Described, Entry, Gesture, Key, Keystroke, Repairs};
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 use crate::join::Gathered;
 use crate::parse::{Recognised, parse};
@@ -64,8 +68,39 @@ pub struct KeyNames(pub(crate) BTreeMap<Key, String>);
 /// In a folder or a zip, the files of the layout that most files have are joined, and the others
 /// are listed as skipped. Files are read on all of rayon's threads.
 pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Reading, Error> {
-    let (path, mut repairs) = (path.as_ref(), Repairs::default());
-    let sources = mendeley::select(path, source::list(path)?, &options.corpora, &mut repairs)?;
+    read_sources(path.as_ref(), source::list(path.as_ref())?, options)
+}
+
+/// The same for the content of one file. Errors call it `name`.
+pub fn read_bytes(name: &str, bytes: Arc<[u8]>, options: &Options) -> Result<Reading, Error> {
+    read_sources(name.as_ref(), vec![Source::in_memory(name, bytes)], options)
+}
+
+/// The SHA-256 of a file, in hexadecimal. For a folder, it is that of what `sha256sum` prints in it for its
+/// files in natural order, without the `skipped` ones.
+pub fn checksum(path: &Path, skipped: &[Skipped]) -> Result<String, Error> {
+    let of_file = |path: &Path| {
+        let mut hash = Sha256::new();
+        let read = File::open(path)
+            .and_then(|file| io::copy(&mut BufReader::with_capacity(1 << 16, file), &mut hash));
+        read.map(|_| format!("{:x}", hash.finalize())).map_err(|error| Error::new(path, error))
+    };
+    if !path.is_dir() {
+        return of_file(path);
+    }
+    let skipped = HashSet::<_>::from_iter(skipped.iter().map(|file| &file.path));
+    let line = |Source { path: file, .. }: &Source| {
+        let name = file.strip_prefix(path).unwrap_or(file).to_string_lossy().replace('\\', "/");
+        Ok(format!("{}  {name}\n", of_file(file)?))
+    };
+    let sources = source::list(path)?;
+    let lines = sources.iter().filter(|source| !skipped.contains(&source.path)).map(line);
+    Ok(format!("{:x}", Sha256::digest(lines.collect::<Result<String, Error>>()?)))
+}
+
+fn read_sources(path: &Path, sources: Vec<Source>, options: &Options) -> Result<Reading, Error> {
+    let mut repairs = Repairs::default();
+    let sources = mendeley::select(path, sources, &options.corpora, &mut repairs)?;
     let parsed: Vec<_> = sources.par_iter().map(|source| parse(source, options)).collect();
     let parsed: Vec<_> = parsed.into_iter().collect::<Result<_, _>>()?;
     let layout = commonest_layout(path, &sources, &parsed)?;

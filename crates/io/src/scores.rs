@@ -1,6 +1,7 @@
 //! Score files: ours, bob's, `label score`, and pyeer's pair of files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::layouts::{Field, Shape};
 use crate::source::{self, Source};
@@ -15,8 +16,27 @@ pub struct ScoreRow<'a> {
     pub claimed: &'a str,
     /// Whose probe it was.
     pub actual: &'a str,
-    /// Never NaN.
+    /// Never NaN, except in the one row of a shard that has no trials.
     pub score: f64,
+    /// The file that it is in.
+    pub file: &'a Path,
+    /// Its cells in the columns [`MORE`](Self::MORE), where the file has them.
+    pub more: [Option<&'a str>; 7],
+}
+
+impl ScoreRow<'_> {
+    /// The further columns that Kinesig's own files may have.
+    pub const MORE: [&'static str; 7] =
+        ["part", "method", "session", "start", "standard", "reason", "shard"];
+}
+
+/// Where scores are.
+#[derive(Clone, Debug)]
+pub enum ScoreFiles {
+    /// In these files, folders or zips.
+    Paths(Vec<PathBuf>),
+    /// In the content of one file.
+    Bytes(Arc<[u8]>),
 }
 
 /// Reads score files, and gives each trial to `each`.
@@ -27,11 +47,29 @@ pub struct ScoreRow<'a> {
 pub fn read_scores(
     paths: &[impl AsRef<Path>],
     options: &Options,
+    each: impl FnMut(ScoreRow),
+) -> Result<(), Error> {
+    ScoreFiles::Paths(paths.iter().map(|path| path.as_ref().into()).collect()).read(options, each)
+}
+
+impl ScoreFiles {
+    /// As [`read_scores`].
+    pub fn read(&self, options: &Options, each: impl FnMut(ScoreRow)) -> Result<(), Error> {
+        let listed = match self {
+            Self::Paths(paths) => {
+                paths.iter().map(|path| source::list(path)).collect::<Result<_, _>>()?
+            }
+            Self::Bytes(bytes) => vec![vec![Source::in_memory("table", bytes.clone())]],
+        };
+        read_sources(listed.into_iter().flatten().collect(), options, each)
+    }
+}
+
+fn read_sources(
+    sources: Vec<Source>,
+    options: &Options,
     mut each: impl FnMut(ScoreRow),
 ) -> Result<(), Error> {
-    let listed: Vec<_> =
-        paths.iter().map(|path| source::list(path.as_ref())).collect::<Result<_, _>>()?;
-    let sources: Vec<Source> = listed.into_iter().flatten().collect();
     if let Some(twice) = sources
         .iter()
         .enumerate()
@@ -62,9 +100,20 @@ fn rows(
     genuine: Option<bool>,
     each: &mut impl FnMut(ScoreRow),
 ) -> Result<(), Error> {
+    let columns = ScoreRow::MORE.map(|name| table.column(name, name));
     while table.advance()? {
-        let score = table.number(Field::Score)?;
-        if score.is_nan() {
+        let (score, mut more) = (table.number(Field::Score)?, [None; 7]);
+        for (cell, column) in
+            more.iter_mut().zip(columns).filter(|(_, column)| column.index.is_some())
+        {
+            *cell = Some(table.text(column)?);
+        }
+        let file = &table.source.path;
+        if more[6].is_some_and(|shard| !shard.is_empty()) && table.bytes(Field::Claimed).is_empty()
+        {
+            each(ScoreRow { claimed: "", actual: "", score, file, more });
+            continue;
+        } else if score.is_nan() {
             return Err(
                 table.error("the score is missing or NaN; remove that trial or score it again")
             );
@@ -85,7 +134,7 @@ fn rows(
         if claimed.is_empty() || actual.is_empty() {
             return Err(table.error("this trial does not say whose it is; fill in its empty cell"));
         }
-        each(ScoreRow { claimed, actual, score });
+        each(ScoreRow { claimed, actual, score, file, more });
     }
     Ok(())
 }

@@ -27,6 +27,7 @@ pub(crate) struct Source {
     /// Its size as it is stored.
     pub size: u64,
     in_zip: Option<(ZipArchive<Reopened>, usize)>,
+    in_memory: Option<Arc<[u8]>>,
 }
 
 /// A file's first bytes, and all of them.
@@ -61,12 +62,16 @@ impl Source {
         let stem =
             name.rsplit_once('.').filter(|(_, end)| is_ending(end)).map_or(name, |(stem, _)| stem);
         let folders = folders.into_iter().map(id_of).collect();
-        Self { path, folders, stem: id_of(stem), size, in_zip: None }
+        Self { path, folders, stem: id_of(stem), size, in_zip: None, in_memory: None }
     }
 
     /// What is no file, for messages.
     pub fn named(name: &str) -> Self {
         Self::new(name.into(), &[name], 0)
+    }
+
+    pub fn in_memory(name: &str, bytes: Arc<[u8]>) -> Self {
+        Self { size: bytes.len() as u64, in_memory: Some(bytes), ..Self::named(name) }
     }
 
     /// Lets `parse` read the file, unpacked if it is gzip.
@@ -78,7 +83,10 @@ impl Source {
                 let entry = archive.by_index(*index).map_err(|error| failed(error.into()))?;
                 Box::new(limit_expansion(entry, self.size))
             }
-            None => Box::new(File::open(&self.path).map_err(failed)?),
+            None => match &self.in_memory {
+                Some(bytes) => Box::new(&bytes[..]),
+                None => Box::new(File::open(&self.path).map_err(failed)?),
+            },
         };
         let mut stored = BufReader::new(stored);
         let bytes: Box<dyn Read> = if stored.fill_buf().map_err(failed)?.starts_with(&[0x1f, 0x8b])

@@ -1,7 +1,9 @@
-use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fmt, fs};
 
 use kinesig_io::{Data, Options, Reading};
+use sha2::{Digest, Sha256};
 
 use crate::{Error, count};
 
@@ -13,13 +15,72 @@ const NAMED_FILES: usize = 5;
 pub struct Input {
     /// The data, and how it was read.
     pub reading: Reading,
-    path: Option<PathBuf>,
+    origin: Origin,
+    /// How it was read, for telling one run from another.
+    pub(crate) options: Options,
+}
+
+#[derive(Clone)]
+enum Origin {
+    Path(PathBuf),
+    Bytes(Arc<[u8]>),
+    Memory,
+}
+
+/// The bytes are typed text.
+impl fmt::Debug for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Self::Path(path) = self {
+            path.fmt(formatter)
+        } else {
+            formatter.write_str("memory")
+        }
+    }
 }
 
 impl Input {
     /// Reads a file, a folder or a zip.
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
-        Ok(Self { reading: kinesig_io::read(&path, options)?, path: Some(path.as_ref().into()) })
+        let origin = Origin::Path(path.as_ref().into());
+        Ok(Self { reading: kinesig_io::read(&path, options)?, origin, options: options.clone() })
+    }
+
+    /// Reads the content of one file. Errors call it `name`.
+    pub fn from_bytes(name: &str, bytes: Arc<[u8]>, options: &Options) -> Result<Self, Error> {
+        let reading = kinesig_io::read_bytes(name, bytes.clone(), options)?;
+        Ok(Self { reading, origin: Origin::Bytes(bytes), options: options.clone() })
+    }
+
+    /// The SHA-256 of its [files](kinesig_io::checksum); or, if it had none, of its plain layout.
+    pub fn checksum(&self) -> Result<String, Error> {
+        let mut hash = Sha256::new();
+        match &self.origin {
+            Origin::Path(path) if path.is_file() || path.is_dir() => {
+                return Ok(kinesig_io::checksum(path, &self.reading.skipped)?);
+            }
+            Origin::Bytes(bytes) => hash.update(bytes),
+            _ => {
+                let table = self.reading.data.plain(&self.reading.key_names);
+                let written = table.map_or(Ok(()), |table| table.write_csv(&mut hash));
+                written.map_err(|error| kinesig_io::Error::new(self.name(), error))?
+            }
+        }
+        Ok(format!("{:x}", hash.finalize()))
+    }
+
+    /// The name of its file or folder, without the path.
+    pub fn name(&self) -> String {
+        let path = self.paths().first().map(|path| fs::canonicalize(path).unwrap_or(path.clone()));
+        let name = self
+            .paths()
+            .first()
+            .and_then(|given| given.file_name())
+            .or(path.as_deref().and_then(Path::file_name));
+        name.map_or("DATA".into(), |name| name.to_string_lossy().into())
+    }
+
+    fn paths(&self) -> &[PathBuf] {
+        if let Origin::Path(path) = &self.origin { std::slice::from_ref(path) } else { &[] }
     }
 
     /// What someone who sees only a result should know about the reading.
@@ -41,7 +102,7 @@ impl Input {
     /// Refuses an output path that is, or is among, the files that were read.
     pub(crate) fn protect(&self, out: &Path) -> Result<(), Error> {
         let is_skipped = self.reading.skipped.iter().any(|file| is_within(out, &file.path));
-        if is_skipped { Ok(()) } else { protect(self.path.as_slice(), out) }
+        if is_skipped { Ok(()) } else { protect(self.paths(), out) }
     }
 }
 
@@ -59,7 +120,8 @@ impl From<Data> for Input {
                 key_names,
                 logins: None,
             },
-            path: None,
+            origin: Origin::Memory,
+            options: Options::default(),
         }
     }
 }

@@ -12,6 +12,7 @@ mod parts;
 mod profiles;
 mod rates;
 mod registry;
+mod reports;
 mod score_files;
 mod signals;
 mod simulate;
@@ -19,8 +20,8 @@ mod text;
 
 pub use convert::convert;
 pub use evaluate::{
-    Accuracy, AtThreshold, Confusion, Evaluate, Evaluation, Evaluations, LeftOut, Protocol, Slice,
-    Words, evaluate,
+    Accuracy, AtThreshold, Confusion, Difference, Evaluate, Evaluation, Evaluations, LeftOut,
+    Protocol, Slice, Words, evaluate,
 };
 pub use features::{Comparison, Extract, Extracted, FeatureSet, features};
 pub use gestures::Pipeline;
@@ -33,15 +34,16 @@ pub use profiles::{
 };
 pub use rates::Measure;
 pub use registry::{MethodSettings, Methods};
-pub use score_files::{Rates, metrics};
+pub use reports::{draw_data, draw_evaluations, save_report};
+pub use score_files::{Measurements, Rates, metrics, metrics_of};
 pub use signals::SignalStatistics;
 pub use simulate::{Simulate, Simulation, simulate};
 pub use text::{Grid, count, percent};
 pub use {
     kinesig_data as data, kinesig_emg as emg, kinesig_ensemble as ensemble, kinesig_eval as eval,
     kinesig_forest as forest, kinesig_io as io, kinesig_keystroke as keystroke,
-    kinesig_methods as methods, kinesig_metrics as metrics, kinesig_sim as sim,
-    kinesig_touch as touch, kinesig_verify as verify, kinesig_words as words,
+    kinesig_methods as methods, kinesig_metrics as metrics, kinesig_report as report,
+    kinesig_sim as sim, kinesig_touch as touch, kinesig_verify as verify, kinesig_words as words,
 };
 
 #[cfg(feature = "neural")]

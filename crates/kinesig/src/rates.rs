@@ -5,7 +5,11 @@ use std::path::PathBuf;
 
 use kinesig_data::natural_order;
 use kinesig_io::{Access, Output};
-use kinesig_metrics::{EerRule, Interval, Roc, Settings, Summary, Trials, normal_deviate};
+use kinesig_metrics::{
+    EerRule, Interval, Resampled, Roc, Settings, Summary, Trials, normal_deviate,
+};
+
+use kinesig_report::Cell;
 
 use crate::{Error, Grid, count, percent};
 
@@ -19,6 +23,10 @@ pub struct Measure {
     pub distance: bool,
     /// Writes every ROC and DET point to this CSV file.
     pub curve: Option<PathBuf>,
+    /// Writes a report into this folder.
+    pub out: Option<PathBuf>,
+    /// The flags that would make this request, for the report to state.
+    pub flags: Vec<String>,
 }
 
 /// Error rates as people read them.
@@ -26,11 +34,11 @@ pub(crate) struct Table<'a>(pub &'a Summary);
 
 impl Measure {
     /// Measures trials whose scores are, if `distance` is set, already negated.
-    pub(crate) fn summary(&self, trials: &Trials) -> Result<Summary, Error> {
+    pub(crate) fn summary(&self, trials: &Trials) -> Result<(Summary, Resampled), Error> {
         let signed = |threshold: f64| if self.distance { 0.0 - threshold } else { threshold };
         let settings =
             Settings { threshold: self.settings.threshold.map(signed), ..self.settings.clone() };
-        let mut summary = trials.summary(&settings)?;
+        let (mut summary, rounds) = trials.resampled_summary(&settings)?;
         summary.per_user.sort_by(|a, b| natural_order(&a.user, &b.user));
         let at_fars = summary.frr_at_far.iter_mut().map(|at| &mut at.point);
         at_fars
@@ -47,7 +55,7 @@ impl Measure {
                 })
             })?;
         }
-        Ok(summary)
+        Ok((summary, rounds))
     }
 }
 
@@ -72,7 +80,7 @@ impl fmt::Display for Table<'_> {
             rate("EER, per user", eer, summary.eer_per_user_interval);
         }
         let operating = &summary.operating;
-        let threshold = threshold(operating.point.threshold);
+        let threshold = Cell::Number(operating.point.threshold);
         rate(&format!("FAR at threshold {threshold}"), operating.point.far, operating.far_interval);
         rate(&format!("FRR at threshold {threshold}"), operating.point.frr, operating.frr_interval);
         for at in &summary.frr_at_far {
@@ -86,14 +94,5 @@ impl fmt::Display for Table<'_> {
             EerRule::ConvexHull => "taken on the ROC's convex hull",
         };
         write!(formatter, "{grid}\nThe EER is {rule}.")
-    }
-}
-
-/// Four decimals, or four digits for a threshold so small or large that they would not do.
-fn threshold(value: f64) -> String {
-    if value == 0.0 || (0.01..1e9).contains(&value.abs()) {
-        format!("{}", (value * 1e4).round() / 1e4)
-    } else {
-        format!("{value:.3e}")
     }
 }

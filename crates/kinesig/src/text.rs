@@ -3,10 +3,11 @@
 use std::fmt;
 
 use kinesig_data::Repairs;
+use kinesig_report::{Cell, Table};
 
 /// A rate as a percentage with two decimals.
 pub fn percent(rate: f64) -> String {
-    format!("{:.2}%", 100.0 * rate)
+    Cell::Rate(rate).to_string()
 }
 
 /// A rate that someone asked for, as a percentage with the decimals that it has.
@@ -16,10 +17,7 @@ pub(crate) fn rate(rate: f64) -> String {
 
 /// A count with commas between its thousands.
 pub fn count(number: usize) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", count(number / 1000), number % 1000),
-    }
+    Cell::Count(number).to_string()
 }
 
 /// Rows of text that print as aligned columns.
@@ -30,6 +28,22 @@ impl Grid {
     /// Adds a row. Control characters in its cells, which a terminal would obey, are escaped.
     pub fn row<T: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = T>) {
         self.0.push(cells.into_iter().map(|cell| printable(cell.as_ref())).collect());
+    }
+}
+
+impl Grid {
+    /// The same for a report, with the first row as its heading.
+    pub fn table(&self, name: &str, caption: &str) -> Table {
+        let columns = self.0.first().cloned().unwrap_or_default();
+        let cell = |row: &[String], column: usize| {
+            row.get(column).map_or(Cell::Empty, |text| text.trim().into())
+        };
+        let rows = self
+            .0
+            .iter()
+            .skip(1)
+            .map(|row| (0..columns.len()).map(|column| cell(row, column)).collect());
+        Table { name: name.into(), caption: caption.into(), rows: rows.collect(), columns }
     }
 }
 

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::{Point, Roc, Trials};
 
-const ROUNDS: std::ops::RangeInclusive<usize> = 200..=1000;
+pub(crate) const ROUNDS: std::ops::RangeInclusive<usize> = 200..=1000;
 /// Rounds are dropped, down to the fewest, to weigh no more trials than this in all.
 const TRIAL_BUDGET: usize = 200_000_000;
 /// A round's curve has a point at least at each of this many steps of FAR and of FRR. Rates below
@@ -33,23 +33,21 @@ struct Cell {
     trials: u32,
 }
 
-/// For each figure that `measure` gives from a round's curve and how often it drew each person,
-/// the interval over the rounds. `exact` are thresholds that every round's curve must have.
+/// For each round, the figures that `measure` gives from its curve and how often it drew each
+/// person. `exact` are thresholds that every round's curve must have.
 pub(crate) fn resample(
     trials: &Trials,
     roc: &Roc,
     exact: &[f64],
     seed: u64,
     measure: impl Fn(&Roc, &[u32]) -> Vec<f64> + Sync,
-) -> Vec<Option<Interval>> {
+) -> Vec<Vec<f64>> {
     let thresholds = thresholds(roc, exact);
     let (cells, people) = (cells(trials, &thresholds), people(trials));
     let rounds = (TRIAL_BUDGET / cells.len()).clamp(*ROUNDS.start(), *ROUNDS.end());
     let round = |round: usize| {
-        let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (round as u64) << 32);
         let mut drawn = vec![0; trials.names().len()];
-        (0..people.len())
-            .for_each(|_| drawn[people[rng.gen_range(0..people.len() as u32) as usize]] += 1);
+        draw(people.len(), seed, round).for_each(|person| drawn[people[person]] += 1);
         drawn.push(1);
         let mut weights = vec![0u64; 2 * thresholds.len()];
         for cell in &cells {
@@ -58,9 +56,13 @@ pub(crate) fn resample(
         }
         Some(measure(&Roc::weighted(&thresholds, weights.as_chunks().0)?, &drawn))
     };
-    let rounds: Vec<Vec<f64>> = (0..rounds).into_par_iter().filter_map(round).collect();
-    let figures = rounds.first().map_or(0, Vec::len);
-    (0..figures).map(|figure| interval(rounds.iter().map(|round| round[figure]))).collect()
+    (0..rounds).into_par_iter().filter_map(round).collect()
+}
+
+/// As many of the people as there are, with replacement.
+pub(crate) fn draw(people: usize, seed: u64, round: usize) -> impl Iterator<Item = usize> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed ^ (round as u64) << 32);
+    (0..people).map(move |_| rng.gen_range(0..people as u32) as usize)
 }
 
 /// Those who are in a trial, by name, so that the draw does not depend on the order of the trials.
@@ -111,7 +113,7 @@ fn cells(trials: &Trials, thresholds: &[f64]) -> Vec<Cell> {
     keys.chunk_by(|a, b| a == b).map(cell).collect()
 }
 
-fn interval(values: impl Iterator<Item = f64>) -> Option<Interval> {
+pub(crate) fn interval(values: impl Iterator<Item = f64>) -> Option<Interval> {
     let mut values: Vec<f64> = values.filter(|value| !value.is_nan()).collect();
     values.sort_by(f64::total_cmp);
     let tail = values.len() / 40;

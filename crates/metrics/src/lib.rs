@@ -1,12 +1,14 @@
 #![doc = include_str!("../README.md")]
 
 mod det;
+mod difference;
 mod intervals;
 mod roc;
 mod summary;
 mod trials;
 
 pub use det::normal_deviate;
+pub use difference::{Resampled, accuracy_difference};
 pub use intervals::Interval;
 pub use roc::{EerRule, Point, Roc, Scores};
 pub use summary::{AtFar, Operating, Settings, Summary, UserEer};

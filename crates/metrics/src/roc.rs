@@ -45,7 +45,11 @@ pub struct Point {
 
 /// How to name an equal error rate when no threshold has FAR and FRR exactly equal.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize), serde(rename_all = "kebab-case"))]
+#[cfg_attr(
+    feature = "serde",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "kebab-case")
+)]
 pub enum EerRule {
     /// Linear interpolation between the two points on either side of FAR = FRR.
     #[default]

@@ -2,11 +2,12 @@
 
 use rayon::prelude::*;
 
-use crate::intervals::resample;
-use crate::{EerRule, Interval, MetricsError, Point, Roc, Trials};
+use crate::intervals::{interval, resample};
+use crate::{EerRule, Interval, MetricsError, Point, Resampled, Roc, Trials};
 
 /// What to measure.
 #[derive(Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Settings {
     /// How the EER is named.
     pub eer_rule: EerRule,
@@ -109,6 +110,14 @@ impl Settings {
 impl Trials {
     /// Measures the trials.
     pub fn summary(&self, settings: &Settings) -> Result<Summary, MetricsError> {
+        self.resampled_summary(settings).map(|(summary, _)| summary)
+    }
+
+    /// The same, with the rounds behind its intervals, by which it can be compared with another.
+    pub fn resampled_summary(
+        &self,
+        settings: &Settings,
+    ) -> Result<(Summary, Resampled), MetricsError> {
         settings.check()?;
         let (scores, rule) = (self.pooled(), settings.eer_rule);
         let (genuine_trials, impostor_trials) = (scores.genuine.len(), scores.impostor.len());
@@ -136,11 +145,12 @@ impl Trials {
             figures.extend(settings.fars.iter().map(|&far| roc.at_far(far).frr));
             figures
         };
-        let intervals = (settings.intervals && claimed > 1)
+        let rounds = (settings.intervals && claimed > 1)
             .then(|| resample(self, &roc, &[point.threshold], settings.seed, measure));
-        let mut intervals = intervals.into_iter().flatten();
+        let rounds = rounds.unwrap_or_default();
+        let mut intervals = (0..).map(|figure| interval(rounds.iter().map(|round| round[figure])));
         let mut next = || intervals.next().flatten();
-        Ok(Summary {
+        let summary = Summary {
             genuine_trials,
             impostor_trials,
             eer_rule: rule,
@@ -163,6 +173,7 @@ impl Trials {
             per_user: (own.iter())
                 .map(|&(person, eer)| UserEer { user: self.names()[person].clone(), eer })
                 .collect(),
-        })
+        };
+        Ok((summary, Resampled(rounds.iter().map(|round| [round[0], round[1]]).collect())))
     }
 }

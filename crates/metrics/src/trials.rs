@@ -41,6 +41,11 @@ impl Trials {
         self.trials.push(Trial { claimed, actual, score });
     }
 
+    /// Keeps the trials that `keeps` says yes to. It is asked about each in turn.
+    pub fn retain(&mut self, keeps: impl FnMut(&Trial) -> bool) {
+        self.trials.retain(keeps);
+    }
+
     /// The people's names, by number.
     pub fn names(&self) -> &[String] {
         &self.names

@@ -11,12 +11,14 @@ use kinesig::{Evaluate, Extract, Grid, Input, Pipeline, Simulate, Simulation, co
 
 use super::{Reproduce, note, source};
 
+const TITLE: &str =
+    "Touch-based Interaction Dataset for User Behavioral Analysis in Mobile Devices";
 const USERS: usize = 37;
 const TABLE_1: [(&str, usize); 5] =
     [("pan", 2300), ("swipe", 18_800), ("pinch", 1400), ("rotate", 300), ("unknown", 800)];
 
 pub fn run(task: &Reproduce) -> Result<()> {
-    println!("Touch-based Interaction Dataset for User Behavioral Analysis in Mobile Devices\n");
+    println!("{TITLE}\n");
     let simulate = Simulate { users: Some(USERS), ..Simulate::new(Simulation::Touch) };
     let input = task.input(
         &Options::default(),
@@ -24,24 +26,29 @@ pub fn run(task: &Reproduce) -> Result<()> {
         "The paper's data is at https://data.mendeley.com/datasets/9v7bxv3dcc.",
     )?;
     let Data::Touch(data) = &input.reading.data else { bail!("this paper needs raw touch events") };
-    let evaluations = ["aitouch-forest", "touchalytics-forest"].map(|method| {
-        task.evaluate(&input, Evaluate { method: Some(method.into()), ..Evaluate::default() })
-    });
+    let compare = ["touchalytics-forest", "strokes"].map(Into::into).into();
+    let evaluations = task.reported(
+        &input,
+        Evaluate { method: Some("aitouch-forest".into()), compare, ..Evaluate::default() },
+    );
     let source = source(
         task.data.is_none() || evaluations.iter().flatten().any(|e| e.simulated),
         input.reading.layout == "aitouch" && data.users().len() == USERS,
     );
 
     let pipeline = Pipeline::of(data);
-    println!(
-        "Table 1. The paper's gesture rules are not published, so the types are ours.\n{}",
-        table_1(data, &pipeline, source)
+    let caption = "Table 1. The paper's gesture rules are not published, so the types are ours.";
+    task.table("paper-table-1", caption, &table_1(data, &pipeline, source));
+    task.table(
+        "paper-figure-5",
+        &format!("Figure 5: measurements by participant and scene ({source})"),
+        &by_participant(data),
     );
-    println!(
-        "Figure 5: measurements by participant and scene ({source})\n{}",
-        by_participant(data)
+    task.table(
+        "paper-figure-6",
+        &format!("Figure 6: gestures by scene and type ({source})"),
+        &pipeline.grid(),
     );
-    println!("Figure 6: gestures by scene and type ({source})\n{}", pipeline.grid());
 
     let folder = task.out("features");
     if task.out.is_none() && folder.exists() {
@@ -53,7 +60,7 @@ pub fn run(task: &Reproduce) -> Result<()> {
     println!("The features of {} gestures are in {}", count(pipeline.complete), folder.display());
     match task.data.as_deref().and_then(published) {
         Some(theirs) => {
-            described(&folder).iter().for_each(|ours| println!("{}", difference(ours, &theirs)))
+            described(&folder).iter().for_each(|ours| task.say(&difference(ours, &theirs)))
         }
         None => println!(
             "The data has no folder `features` with the published tables to compare them with."
@@ -61,13 +68,11 @@ pub fn run(task: &Reproduce) -> Result<()> {
     }
 
     println!("\nError rates, which the paper does not have ({source})");
-    for evaluation in evaluations {
-        println!(
-            "\n{}",
-            evaluation.map_or_else(|error| error.to_string(), |evaluation| evaluation.to_string())
-        );
+    match evaluations {
+        Ok(all) => all.iter().for_each(|evaluation| println!("\n{evaluation}")),
+        Err(error) => task.say(&error.to_string()),
     }
-    Ok(())
+    task.write_report(TITLE, &input)
 }
 
 fn table_1(data: &DataSet<Gesture>, pipeline: &Pipeline, source: &str) -> Grid {

@@ -6,6 +6,7 @@ use kinesig::{Evaluate, Grid, Protocol, Simulate, Simulation, count};
 
 use super::{Reproduce, note, rates, source};
 
+const TITLE: &str = "Comparing Anomaly-Detection Algorithms for Keystroke Dynamics";
 /// The paper's per-user EERs: their mean and sample deviation.
 const PUBLISHED: [(&str, f64, f64); 6] = [
     ("scaled-manhattan", 0.0962, 0.0694),
@@ -17,7 +18,7 @@ const PUBLISHED: [(&str, f64, f64); 6] = [
 ];
 
 pub fn run(task: &Reproduce) -> Result<()> {
-    println!("Comparing Anomaly-Detection Algorithms for Keystroke Dynamics\n");
+    println!("{TITLE}\n");
     let simulate = Simulate {
         users: Some(51),
         sessions: Some(8),
@@ -28,33 +29,31 @@ pub fn run(task: &Reproduce) -> Result<()> {
         "The paper's data is https://www.cs.cmu.edu/~keystroke/DSL-StrongPasswordData.csv.";
     let input = task.input(&Options::default(), simulate, how_to_get)?;
 
-    let mut grid = Grid::default();
-    for (row, (method, mean, deviation)) in PUBLISHED.into_iter().enumerate() {
-        let request = Evaluate {
-            method: Some(method.into()),
-            protocol: Some(Protocol::KillourhyMaxion),
-            ..Evaluate::default()
-        };
-        let evaluation = task.evaluate(&input, request)?;
-        let rates = rates(&evaluation)?;
-        if row == 0 {
-            note(&evaluation.notes);
-            let [genuine, impostor] = [rates.genuine_trials, rates.impostor_trials].map(count);
-            println!(
-                "Per-user EER as mean (deviation), over {genuine} genuine and {impostor} impostor trials\n"
-            );
-            let source = source(
-                evaluation.simulated,
-                input.reading.layout == "cmu" && evaluation.users == 51,
-            );
-            grid.row(["detector", "the paper", &format!("Kinesig, {source}")]);
-        }
+    let mut methods = PUBLISHED.into_iter().map(|(method, ..)| method.into());
+    let request = Evaluate {
+        method: methods.next(),
+        compare: methods.collect(),
+        protocol: Some(Protocol::KillourhyMaxion),
+        ..Evaluate::default()
+    };
+    let all = task.reported(&input, request)?;
+    note(&all[0].notes);
+
+    let (mut grid, source) = (
+        Grid::default(),
+        source(all[0].simulated, input.reading.layout == "cmu" && all[0].users == 51),
+    );
+    grid.row(["detector", "the paper", &format!("Kinesig, {source}")]);
+    for ((method, mean, deviation), evaluation) in PUBLISHED.into_iter().zip(&all) {
+        let rates = rates(evaluation)?;
         let own = [rates.eer_per_user, rates.eer_per_user_deviation]
             .map(|figure| figure.unwrap_or(f64::NAN));
         let [theirs, ours] =
             [[mean, deviation], own].map(|[mean, deviation]| format!("{mean:.4} ({deviation:.4})"));
         grid.row([method, &theirs, &ours]);
     }
-    print!("{grid}");
-    Ok(())
+    let [genuine, impostor] =
+        [rates(&all[0])?.genuine_trials, rates(&all[0])?.impostor_trials].map(count);
+    task.table("paper-detectors", &format!("Per-user EER as mean (deviation), over {genuine} genuine and {impostor} impostor trials"), &grid);
+    task.write_report(TITLE, &input)
 }

@@ -8,6 +8,7 @@ mod networks;
 mod ul_keystroke;
 mod word_ensemble;
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -16,7 +17,8 @@ use kinesig::cli::Bar;
 use kinesig::data::Seed;
 use kinesig::io::Options;
 use kinesig::metrics::Summary;
-use kinesig::{Evaluate, Evaluation, Input, Simulate};
+use kinesig::report::{Item, Report, Section};
+use kinesig::{Evaluate, Evaluation, Grid, Input, Simulate};
 
 #[derive(clap::Args)]
 pub struct Reproduce {
@@ -24,12 +26,21 @@ pub struct Reproduce {
     /// The paper's data, or other data of its kind [default: simulated people]
     #[arg(long, value_name = "PATH")]
     data: Option<PathBuf>,
-    /// Where to write the paper's tables [default: target/reproduce/PAPER]
+    /// Where to write the report and the paper's tables [default: target/reproduce/PAPER]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// The seed of every random choice
     #[arg(long, default_value_t = 0, value_name = "N")]
     seed: u64,
+    #[arg(skip)]
+    draft: RefCell<Draft>,
+}
+
+/// What goes into the report.
+#[derive(Default)]
+struct Draft {
+    beside_the_paper: Section,
+    evaluation: Option<Report>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -66,7 +77,7 @@ impl Reproduce {
     }
 
     fn simulated(&self, simulate: Simulate, how_to_get: &str) -> Result<Input> {
-        println!("No --data was given, so this runs on simulated people and reproduces nothing.");
+        self.say("No --data was given, so this runs on simulated people and reproduces nothing.");
         println!("{how_to_get}\n");
         Ok(Simulate { seed: Seed::new(self.seed), ..simulate }.data()?.into())
     }
@@ -75,6 +86,57 @@ impl Reproduce {
     fn evaluate(&self, input: &Input, request: Evaluate) -> Result<Evaluation, kinesig::Error> {
         let request = Evaluate { seed: Seed::new(self.seed), ..request };
         Ok(kinesig::evaluate(input, &request, &Bar::default())?.parts.remove(0))
+    }
+
+    /// The same, and its figures go into the report.
+    fn reported(
+        &self,
+        input: &Input,
+        request: Evaluate,
+    ) -> Result<Vec<Evaluation>, kinesig::Error> {
+        let (request, bar) = (Evaluate { seed: Seed::new(self.seed), ..request }, Bar::default());
+        let all = kinesig::evaluate(input, &request, &bar)?;
+        self.draft.borrow_mut().evaluation =
+            Some(kinesig::draw_evaluations(input, &request, &all, &bar)?);
+        Ok(all.parts)
+    }
+
+    /// Prints a table, and puts it into the report under this name.
+    fn table(&self, name: &str, caption: &str, grid: &Grid) {
+        println!("{caption}\n{grid}");
+        self.add(grid.table(name, caption));
+    }
+
+    /// The same for a paragraph.
+    fn say(&self, text: &str) {
+        println!("{text}\n");
+        self.add(text.to_owned());
+    }
+
+    fn add(&self, item: impl Into<Item>) {
+        self.draft.borrow_mut().beside_the_paper.add(item);
+    }
+
+    fn write_report(&self, title: &str, input: &Input) -> Result<()> {
+        let Draft { beside_the_paper, evaluation } = self.draft.take();
+        let mut report = evaluation.map_or_else(|| kinesig::draw_data(input, &[]), Ok)?;
+        let paper = self.paper.to_possible_value().context("the paper has no name")?;
+        let data =
+            self.data.as_deref().and_then(Path::file_name).map(|name| format!(" --data {name:?}"));
+        let command = format!(
+            "cargo xtask reproduce {}{} --seed {}",
+            paper.get_name(),
+            data.unwrap_or_default(),
+            self.seed
+        );
+        report.facts.retain(|(name, _)| name != "Command");
+        report.facts.push(("Command".into(), command));
+        report.title =
+            format!("{title}{}", if self.data.is_none() { " (simulated people)" } else { "" });
+        report.sections.insert(0, Section { title: "Beside the paper".into(), ..beside_the_paper });
+        kinesig::save_report(&report, input, &self.out(""))?;
+        println!("The report is {}", self.out("index.html").display());
+        Ok(())
     }
 
     fn out(&self, file: &str) -> PathBuf {

@@ -12,6 +12,7 @@ use kinesig::{
 
 use super::{Reproduce, read, source};
 
+const TITLE: &str = "Comparing Natural and Strong Typing Behavior for Keystroke Dynamics";
 const TASKS: [&str; 2] = ["natural", "strong"];
 /// Table 1: for each row, scaled Manhattan and scaled Euclidean for natural and then strong typing.
 const TABLE_1: [(&str, &str, [f64; 4]); 3] = [
@@ -31,25 +32,35 @@ pub fn run(task: &Reproduce) -> Result<()> {
             again.args(std::env::args_os().skip(1)).current_dir(std::env::current_dir()?),
         );
     }
-    println!("Comparing Natural and Strong Typing Behavior for Keystroke Dynamics\n");
+    println!("{TITLE}\n");
     let input = typings.map_or_else(
         || task.input(&Options::default(), Simulate::new(Simulation::Emg), how_to_get),
         Ok,
     )?;
-    let Data::Emg(signals) = &input.reading.data else { return table_1(task, &input) };
+    task.reported(
+        &input,
+        Evaluate { protocol: Some(Protocol::OneSession), ..Evaluate::default() },
+    )?;
+    let Data::Emg(signals) = &input.reading.data else {
+        return table_1(task, &input).and_then(|()| task.write_report(TITLE, &input));
+    };
     let typed = signals.select(|_, session| {
         session.units.iter().take(1).flat_map(|clip| clip.signal.keys.clone()).collect()
     });
     if typed.units() > 0 {
         table_1(task, &Data::FixedText(typed).into())?;
     }
-    println!("\nThe signals\n{}", SignalStatistics::grid(&SignalStatistics::of(signals)));
-    println!(
-        "The poster has a mean absolute value of 6.9 for natural and 7.4 for strong typing, and an RMS of 11.6 and 12.4.\n"
+    task.table(
+        "paper-signals",
+        "The signals",
+        &SignalStatistics::grid(&SignalStatistics::of(signals)),
+    );
+    task.say(
+        "The poster has a mean absolute value of 6.9 for natural and 7.4 for strong typing, and an RMS of 11.6 and 12.4."
     );
     #[cfg(feature = "neural")]
     super::networks::run(task, &input, signals)?;
-    Ok(())
+    task.write_report(TITLE, &input)
 }
 
 fn table_1(task: &Reproduce, input: &Input) -> Result<()> {
@@ -80,15 +91,11 @@ fn table_1(task: &Reproduce, input: &Input) -> Result<()> {
         }
         grid.row(row);
     }
-    println!(
-        "Table 1, key timing ({})\n{grid}",
-        source(simulated, false).replace("other data", "our reading of it")
-    );
-    println!(
-        "The poster states neither its protocol nor its metric, so Table 1 cannot be reproduced exactly."
-    );
-    println!(
-        "Ours is identification accuracy under one-session, with up-down times as the latencies."
+    let source = source(simulated, false).replace("other data", "our reading of it");
+    task.table("paper-table-1", &format!("Table 1, key timing ({source})"), &grid);
+    task.say(
+        "The poster states neither its protocol nor its metric, so Table 1 cannot be reproduced exactly.\n\
+        Ours is identification accuracy under one-session, with up-down times as the latencies.",
     );
     Ok(())
 }

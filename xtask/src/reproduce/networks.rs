@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex};
 use anyhow::{Context, Result, bail};
 use kinesig::data::{Clip, DataSet, Seed, User};
 use kinesig::emg::{Fault, Form, faults};
-use kinesig::io::{Access, Data, Output};
+use kinesig::io::Data;
 use kinesig::methods::emg::Networks;
 use kinesig::neural::Architecture::{self, Cnn, Ffn, Gru, Lstm};
+use kinesig::report::{Axis, Chart, Figure, Scale, Series, Style};
 use kinesig::verify::{Identifier, MethodError, Trained};
 use kinesig::{Evaluate, Evaluation, Grid, Input, Methods, Protocol, Selection, percent};
 
@@ -72,10 +73,8 @@ pub fn run(task: &Reproduce, input: &Input, data: &DataSet<Clip>) -> Result<()> 
     }
     let source =
         source(simulated, input.reading.layout == "poster" && data.sessions().count() == 40);
-    println!(
-        "Accuracy on 2 s windows ({source}). The networks use the authors' form of MFCC; armband is our default."
-    );
-    println!("In {copies} sessions one arm is a copy of the other.\n{grid}");
+    task.table("paper-networks", &format!("Accuracy on 2 s windows ({source})"), &grid);
+    task.say(&format!("The networks use the authors' form of MFCC; armband is our default.\nIn {copies} sessions one arm is a copy of the other."));
     curves(task, input, data, source)
 }
 
@@ -100,7 +99,7 @@ fn curves(task: &Reproduce, input: &Input, data: &DataSet<Clip>, source: &str) -
     let header = Vec::from_iter(
         ["epoch"].into_iter().chain(data.tasks().into_iter().map(|task| task.unwrap_or("all"))),
     );
-    let (mut grid, path) = (Grid::default(), task.out("figure-1.csv"));
+    let mut grid = Grid::default();
     grid.row(&header);
     for row in rows.iter().filter(|row| row[0] == 1.0 || row[0] % 5.0 == 0.0) {
         grid.row(
@@ -109,14 +108,18 @@ fn curves(task: &Reproduce, input: &Input, data: &DataSet<Clip>, source: &str) -
                 .chain(row[1..].iter().map(|&accuracy| percent(accuracy))),
         );
     }
-    Output::new(&path, Access::Usual).csv(|csv| {
-        csv.write_record(header.iter().map(|name| kinesig::io::text_cell(name).into_owned()))?;
-        rows.iter().try_for_each(|row| csv.serialize(row))
-    })?;
-    println!(
-        "Figure 1: the CNN's accuracy by epoch, with one training session ({source})\n{grid}Every epoch is in {}",
-        path.display()
+    let caption =
+        format!("Figure 1: the CNN's accuracy by epoch, with one training session ({source})");
+    println!("{caption}\n{grid}");
+    let series = (1..header.len()).map(|column| {
+        Series::new(header[column], Style::Line, rows.iter().map(|row| [row[0], row[column]]))
+    });
+    let chart = Chart::new(
+        Axis::new("Epoch", Scale::Linear),
+        Axis::new("Accuracy (%)", Scale::Percent),
+        series,
     );
+    task.add(Figure::new("figure-1", caption, chart));
     Ok(())
 }
 

@@ -7,13 +7,19 @@ use kinesig::{Evaluate, Extract, FeatureSet, Grid, Input, Simulate, Simulation, 
 
 use super::{Reproduce, note, rates, source};
 
+const TITLE: &str = "UL-Keystroke: A Web-Based Keystroke Dynamics Dataset";
 const RECORDS: usize = 10_994;
 /// The first author's notebooks, on passwords of nine characters.
-const PUBLISHED: [(&str, &str); 4] =
-    [("euclidean", "28.3%"), ("manhattan", "24.8%"), ("forest", "7.5%"), ("scaled-manhattan", "")];
+const PUBLISHED: [(&str, &str); 5] = [
+    ("euclidean", "28.3%"),
+    ("manhattan", "24.8%"),
+    ("forest", "7.5%"),
+    ("scaled-manhattan", ""),
+    ("signature", ""),
+];
 
 pub fn run(task: &Reproduce) -> Result<()> {
-    println!("UL-Keystroke: A Web-Based Keystroke Dynamics Dataset\n");
+    println!("{TITLE}\n");
     let simulate = Simulate {
         users: Some(66),
         sessions: Some(6),
@@ -26,10 +32,10 @@ pub fn run(task: &Reproduce) -> Result<()> {
         "The paper's data is at https://doi.org/10.17632/9cg3c8jkh8.1.",
     )?;
     let Data::FixedText(data) = &input.reading.data else { bail!("this paper needs fixed text") };
-    let all = task.evaluate(&input, Evaluate::default())?;
+    let all = task.reported(&input, Evaluate::default())?.remove(0);
     note(&all.notes);
     let source = source(all.simulated, input.reading.logins.is_some() && data.units() == RECORDS);
-    println!("{}", counts(&input, data, source));
+    task.table("paper-counts", "Who and what is in the data", &counts(&input, data, source));
 
     let features = kinesig::features(
         &input,
@@ -38,7 +44,7 @@ pub fn run(task: &Reproduce) -> Result<()> {
     let (path, comparison) = (task.out("processed_features.csv"), features.comparison.clone());
     features.save(&path, false)?;
     println!("The feature table, without passwords, is in {}", path.display());
-    comparison.iter().for_each(|comparison| println!("{comparison}"));
+    comparison.iter().for_each(|comparison| task.say(&comparison.to_string()));
 
     let is_nine = |entry: &&Entry| entry.keystrokes.len() == 9 && !entry.marked_wrong;
     let nine = Input::from(Data::FixedText(
@@ -65,14 +71,12 @@ pub fn run(task: &Reproduce) -> Result<()> {
                 .chain(eers.map(|eer| eer.unwrap_or("too little data".to_owned()))),
         );
     }
-    println!("\n{grid}");
-    println!(
-        "Ours are per-user / pooled, under the protocol unseen. The paper has no error rates; its"
+    task.table("paper-eer", "Error rates beside the first author's", &grid);
+    task.say(
+        "Ours are per-user / pooled, under the protocol unseen. The paper has no error rates; its\n\
+        first author's notebooks split entries at random and train on the impostors, which flatters.",
     );
-    println!(
-        "first author's notebooks split entries at random and train on the impostors, which flatters."
-    );
-    Ok(())
+    task.write_report(TITLE, &input)
 }
 
 fn counts(input: &Input, data: &DataSet<Entry>, source: &str) -> Grid {

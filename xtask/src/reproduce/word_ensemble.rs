@@ -11,14 +11,14 @@ use kinesig::{
 
 use super::{Reproduce, note, rates, source};
 
+const TITLE: &str =
+    "An Ensemble Method for Keystroke Dynamics Authentication in Free-Text Using Word Boundaries";
 const LSIA_USERS: usize = 136;
 const TRAINING_KEYS: [usize; 7] = [1000, 2000, 5000, 10_000, 20_000, 35_000, 50_000];
 const METHODS: [&str; 3] = ["word-ensemble", "finite-context", "mixed"];
 
 pub fn run(task: &Reproduce) -> Result<()> {
-    println!(
-        "An Ensemble Method for Keystroke Dynamics Authentication in Free-Text Using Word Boundaries\n"
-    );
+    println!("{TITLE}\n");
     let simulate =
         Simulate { sessions: Some(105), length: Some(500), ..Simulate::new(Simulation::FreeText) };
     let how_to_get = "For the paper's data, LSIA, download the zip at\n\
@@ -29,10 +29,10 @@ pub fn run(task: &Reproduce) -> Result<()> {
         .input(&lsia, simulate, how_to_get)
         .or_else(|_| task.input(&Options::default(), simulate, how_to_get))?;
 
-    let all = task.evaluate(&input, request(METHODS[0], None))?;
+    let all = task.reported(&input, request(METHODS[0], None))?.remove(0);
     let source = source(all.simulated, all.users + all.left_out.len() == LSIA_USERS);
     if source == "other data" {
-        println!("This is not LSIA, so the figures are no reproduction.\n");
+        task.say("This is not LSIA, so the figures are no reproduction.");
     }
     note(&all.notes);
     println!("{all}\n");
@@ -42,18 +42,20 @@ pub fn run(task: &Reproduce) -> Result<()> {
     grid.row(["the paper's English abstract, on LSIA", "about 2.5%, with some 50,000 characters"]);
     grid.row(["its Spanish abstract (CACIC 2021), on LSIA", "3.6%"]);
     grid.row([format!("Kinesig, {source}, all training text"), percent(rates(&all)?.eer)]);
-    println!("{grid}");
+    task.table("paper-eer", "The error rate beside the paper's", &grid);
 
     if let Data::FreeText(data) = &input.reading.data {
-        println!("Pooled EER by training size ({source})");
-        println!("{}", by_training_size(task, &input, data)?);
-        let switch_at = count(MethodSettings::default().switch_at);
-        println!("Each row trains on at most that many keystrokes; `users` have that many.");
-        println!(
-            "The mixed scheme uses finite contexts below {switch_at}, and the ensemble from there."
+        task.table(
+            "paper-training",
+            &format!("Pooled EER by training size ({source})"),
+            &by_training_size(task, &input, data)?,
         );
+        task.say(&format!(
+            "Each row trains on at most that many keystrokes; `users` have that many.\nThe mixed scheme uses finite contexts below {}, and the ensemble from there.",
+            count(MethodSettings::default().switch_at)
+        ));
     }
-    Ok(())
+    task.write_report(TITLE, &input)
 }
 
 fn request(method: &str, training_units: Option<usize>) -> Evaluate {

@@ -78,8 +78,8 @@ impl Serialize for Cell {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         match *self {
             Self::Text(ref text) => serializer.serialize_str(text),
-            Self::Number(number) if number as i32 as f64 == number => {
-                serializer.serialize_i32(number as i32)
+            Self::Number(number) if number.abs() < 1e15 && number.fract() == 0.0 => {
+                serializer.serialize_i64(number as i64)
             }
             Self::Number(number) => serializer.serialize_f64(number),
             Self::Flag(flag) => serializer.serialize_bool(flag),

@@ -16,6 +16,7 @@ pub use features::{Cell, FeatureTable};
 use kinesig_data::Repairs;
 pub use logins::typed_text;
 pub use output::{Access, Output};
+pub use plain::Plain;
 
 use crate::{Data, Error, KeyNames};
 
@@ -46,17 +47,15 @@ pub fn write(
 ) -> Result<Repairs, Error> {
     let output = Output::new(path.as_ref(), Access::Owner);
     match (data, target) {
-        (Data::FreeText(data), Target::Plain) => {
-            plain::free_text(data, names, &output).map(|()| Repairs::default())
+        (_, Target::Plain)
+            if let Some(table) =
+                data.plain(names).filter(|_| !matches!(data, Data::TouchFeatures(_))) =>
+        {
+            output.file(|file| table.write_csv(file)).map(|()| plain::losses(data))
         }
         (Data::FreeText(data), Target::Lsia) => lsia::folders(data, &output),
         (Data::FreeText(data), Target::LsiaBinary) => lsia::binary(data, &output),
-        (Data::FixedText(data), Target::Plain) => plain::fixed_text(data, names, &output),
         (Data::FixedText(data), Target::UlKeystroke) => logins::folder(data, names, &output),
-        (Data::Touch(data), Target::Plain) => {
-            plain::touch(data, &output).map(|()| Repairs::default())
-        }
-        (Data::Emg(data), Target::Plain) => plain::emg(data, &output),
         (Data::Emg(data), Target::Poster) => {
             poster::folders(data, names, &output).map(|()| Repairs::default())
         }

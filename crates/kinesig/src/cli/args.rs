@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use kinesig_data::Seed;
 use kinesig_ensemble::{Learner, Votes, WordEnsemble};
-use kinesig_eval::{Paper, Unseen, Window};
+use kinesig_eval::{Paper, Shard, Unseen, Window};
 use kinesig_io::{Columns, Data, Encoding, LoginField, Options, Target, TimeUnit};
 use kinesig_keystroke::Features;
 use kinesig_metrics::{EerRule, Settings};
@@ -15,8 +15,8 @@ use kinesig_words::Rules;
 
 use super::profiles::{EnrollArgs, IdentifyArgs, VerifyArgs};
 use crate::{
-    Error, Evaluate, FeatureSet, Input, Measure, MethodSettings, Methods, Protocol, Selection,
-    Simulate, Simulation, require,
+    Error, Evaluate, Extract, FeatureSet, Input, Measure, MethodSettings, Methods, Protocol,
+    Selection, Simulate, Simulation, require,
 };
 
 /// Tell people apart by how they type, swipe and move.
@@ -43,6 +43,9 @@ pub(super) enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        /// Draw the data into this folder: timing distributions, strokes or signals
+        #[arg(long, value_name = "DIR")]
+        out: Option<PathBuf>,
         #[command(flatten)]
         data: DataArgs,
     },
@@ -63,29 +66,20 @@ pub(super) enum Command {
         after_help = "Example:\n  kinesig features logins.csv --set timing --out features.csv"
     )]
     Features {
-        /// The set of features [default: timing, aitouch or mfcc, by the kind of data]
-        #[arg(long, value_name = "NAME", value_parser = one_of(FeatureSet::NAMES))]
-        set: Option<FeatureSet>,
         /// The file to write, or a new folder for a file for each scene [default: standard output]
         #[arg(long, value_name = "PATH")]
         out: Option<PathBuf>,
         /// Write JSON, as for a PATH that ends in .json, instead of CSV
         #[arg(long)]
         json: bool,
-        /// Include what was typed, passwords too
-        #[arg(long)]
-        with_text: bool,
-        /// For aitouch, a row for each measurement instead of each gesture
-        #[arg(long)]
-        per_measurement: bool,
         #[command(flatten)]
-        part: PartArgs,
+        extract: ExtractArgs,
         #[command(flatten)]
         data: DataArgs,
     },
     /// Measure a method's error rates on the data
     #[command(
-        after_help = "Example:\n  kinesig evaluate KM.bin --method word-ensemble --protocol paper"
+        after_help = "Examples:\n  kinesig evaluate typing.csv --method cadence,itad --out report\n  kinesig evaluate KM.bin --method word-ensemble --protocol paper"
     )]
     Evaluate {
         /// Print JSON, with rates as fractions
@@ -99,19 +93,14 @@ pub(super) enum Command {
     /// Measure the error rates of scores
     #[command(after_help = "Example:\n  kinesig metrics scores.csv --far 0.01 --curve roc.csv")]
     Metrics {
-        /// Score files, or a genuine and an impostor file
+        /// Score files, the files of all shards, or a genuine and an impostor file
         #[arg(required = true)]
         scores: Vec<PathBuf>,
-        /// The scores are distances: lower is more like the person
-        #[arg(long)]
-        distance: bool,
         /// Print JSON, with rates as fractions
         #[arg(long)]
         json: bool,
         #[command(flatten)]
-        rates: RateArgs,
-        #[command(flatten)]
-        reading: ReadingArgs,
+        metrics: MetricsArgs,
     },
     /// Make a person's profile
     #[command(
@@ -136,6 +125,53 @@ pub(super) enum Command {
         #[arg(long, value_name = "PATH")]
         out: PathBuf,
     },
+    /// Print a script that completes this command in a shell
+    #[command(
+        after_help = "Example:\n  kinesig completions bash > ~/.local/share/bash-completion/completions/kinesig"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+#[derive(Args)]
+pub(super) struct ExtractArgs {
+    /// The set of features [default: timing, aitouch or mfcc, by the kind of data]
+    #[arg(long, value_name = "NAME", value_parser = one_of(FeatureSet::NAMES))]
+    set: Option<FeatureSet>,
+    /// Include what was typed, passwords too
+    #[arg(long)]
+    with_text: bool,
+    /// For aitouch, a row for each measurement instead of each gesture
+    #[arg(long)]
+    per_measurement: bool,
+    #[command(flatten)]
+    part: PartArgs,
+}
+
+#[derive(Args)]
+pub(super) struct MetricsArgs {
+    /// The scores are distances: lower is more like the person
+    #[arg(long)]
+    distance: bool,
+    #[command(flatten)]
+    rates: RateArgs,
+    #[command(flatten)]
+    reading: ReadingArgs,
+}
+
+impl ExtractArgs {
+    pub fn request(self) -> Extract {
+        let Self { set, with_text, per_measurement, part } = self;
+        Extract { set, selection: part.selection(), with_text, per_measurement }
+    }
+}
+
+impl MetricsArgs {
+    pub fn request(self, seed: Seed, flags: Vec<String>) -> (Measure, Options) {
+        (self.rates.measure(seed, self.distance, flags), self.reading.options())
+    }
 }
 
 #[derive(Args)]
@@ -206,12 +242,15 @@ pub(super) struct RateArgs {
     /// Write the ROC and DET points to this CSV file
     #[arg(long, value_name = "FILE")]
     curve: Option<PathBuf>,
+    /// Write a report into this folder: one HTML page, with SVG figures and CSV and LaTeX tables
+    #[arg(long, value_name = "DIR", help_heading = None::<&str>)]
+    out: Option<PathBuf>,
 }
 
 #[derive(Args)]
 pub(super) struct EvaluateArgs {
-    #[arg(long, value_name = "NAME", help = method_help())]
-    method: Option<String>,
+    #[arg(long, value_name = "NAME", value_delimiter = ',', help = method_help())]
+    method: Vec<String>,
     /// Who enrols and who attacks [default: unseen]
     #[arg(long, value_name = "NAME", value_parser = one_of(Protocol::NAMES))]
     protocol: Option<Protocol>,
@@ -221,6 +260,12 @@ pub(super) struct EvaluateArgs {
     /// Write one trial a row to this CSV file
     #[arg(long, value_name = "FILE")]
     scores: Option<PathBuf>,
+    /// Run only the I-th of N shares of the trials, from 1. `metrics` joins their score files
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Enrol on at most this many keystrokes, entries, gestures or seconds, the earliest
+    #[arg(long, value_name = "N", visible_alias = "training-keys")]
+    training_units: Option<usize>,
 
     /// The length of a probe, or `all` for whole sessions [default: 100 keystrokes, 1 entry, 10 gestures or 2 seconds]
     #[arg(long, value_name = "N", value_parser = window, help_heading = "Protocol unseen")]
@@ -234,10 +279,15 @@ pub(super) struct EvaluateArgs {
     /// Repeat on this many seeded random halves
     #[arg(long, value_name = "N", help_heading = "Protocol unseen")]
     splits: Option<usize>,
+    /// Attack each profile with a seeded draw of at most this many people
+    #[arg(
+        long,
+        value_name = "N",
+        visible_alias = "max-impostors",
+        help_heading = "Protocol unseen"
+    )]
+    impostors: Option<usize>,
 
-    /// Enrol on at most this many keystrokes
-    #[arg(long, value_name = "N", help_heading = "Protocol paper")]
-    training_keys: Option<usize>,
     /// Measure the five-fold accuracy of each word's classifier
     #[arg(long, help_heading = "Protocol paper")]
     cross_validate: bool,
@@ -319,7 +369,7 @@ impl PartArgs {
 }
 
 impl RateArgs {
-    pub fn measure(self, seed: Seed, distance: bool) -> Measure {
+    pub fn measure(self, seed: Seed, distance: bool, flags: Vec<String>) -> Measure {
         let settings = Settings {
             eer_rule: self.eer_rule,
             threshold: self.threshold,
@@ -327,12 +377,12 @@ impl RateArgs {
             intervals: !self.no_intervals,
             seed: seed.value(),
         };
-        Measure { settings, distance, curve: self.curve }
+        Measure { settings, distance, curve: self.curve, out: self.out, flags }
     }
 }
 
 impl EvaluateArgs {
-    pub fn request(self, seed: Seed) -> Evaluate {
+    pub fn request(self, seed: Seed, flags: Vec<String>, input: &Input) -> Result<Evaluate, Error> {
         let Self {
             window,
             probe_sessions,
@@ -346,21 +396,34 @@ impl EvaluateArgs {
         } = self;
         let ensemble =
             WordEnsemble { rules: Rules { pause_window, ..Rules::default() }, learner, votes };
-        Evaluate {
-            method: self.method,
+        let mut methods = self.method.into_iter();
+        let mut request = Evaluate {
+            method: methods.next(),
+            compare: methods.collect(),
+            shard: self.shard,
+            shares: Vec::new(),
             methods: Methods::default(),
             settings: MethodSettings { ensemble, switch_at, features: self.features },
             selection: self.part.selection(),
             protocol: self.protocol,
-            unseen: Unseen { window, probe_sessions, hold_out, splits },
-            paper: Paper { training_units: self.training_keys },
+            unseen: Unseen {
+                window,
+                probe_sessions,
+                hold_out,
+                splits,
+                impostors: self.impostors,
+                training_units: None,
+            },
+            paper: Paper::default(),
             seed,
             far: self.rates.far.first().and_then(|&far| far.try_into().ok()).unwrap_or_default(),
-            measure: self.rates.measure(seed, false),
+            measure: self.rates.measure(seed, false, flags),
             scores: self.scores,
             cross_validate: self.cross_validate,
             export_words: self.export_words,
-        }
+        };
+        request.limit_training(self.training_units);
+        check_settings(&request, input).map(|()| request)
     }
 }
 
@@ -380,10 +443,12 @@ impl SimulateArgs {
 }
 
 /// Refuses flags that the built-in method would ignore.
-pub(super) fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Error> {
+fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Error> {
     let (own, usual) = (request.settings, MethodSettings::default());
-    let (method, data) = (request.method.as_deref().unwrap_or_default(), &input.reading.data);
-    let has_words = ["word-ensemble", "mixed"].contains(&method)
+    let runs = |name: &str| request.method.iter().chain(&request.compare).any(|own| own == name);
+    let data = &input.reading.data;
+    let has_words = runs("word-ensemble")
+        || runs("mixed")
         || request.cross_validate
         || request.export_words.is_some()
         || matches!(data, Data::WordResults(_));
@@ -392,7 +457,7 @@ pub(super) fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Er
         "--learner, --votes and --pause-window go with --method word-ensemble or mixed",
     )?;
     require(
-        method == "mixed" || own.switch_at == usual.switch_at,
+        runs("mixed") || own.switch_at == usual.switch_at,
         "--switch-at goes with --method mixed",
     )?;
     check_features(own.features, input)
@@ -412,7 +477,10 @@ fn method_help() -> String {
         ("EMG", Vec::from_iter(emg.names())),
     ];
     let kinds = kinds.map(|(kind, names)| format!("\n{kind}: {}", names.join(", ")));
-    format!("The method; the first of each kind is the default{}", kinds.concat())
+    format!(
+        "The method, or several to compare on the same trials; the first of each kind is the default{}",
+        kinds.concat()
+    )
 }
 
 fn one_of<T: Copy + Send + Sync + 'static>(

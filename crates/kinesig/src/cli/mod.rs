@@ -1,30 +1,36 @@
 //! The command line: the only part of Kinesig that prints.
 
 mod args;
+mod flags;
+mod journal;
 mod profiles;
 mod progress;
 
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
 use args::{Cli, Command, DataArgs};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
+pub use flags::{enrolment, evaluation, extraction, measuring, reading, whose, with_keywords};
+use journal::Journal;
 use kinesig_data::Seed;
 use kinesig_io::{LoginField, Options};
 pub use progress::Bar;
 use serde::Serialize;
 
 use crate::text::{described, printable};
-use crate::{Error, Extract, FeatureSet, Input};
+use crate::{Error, FeatureSet, Input};
 
 const DONE: u8 = 0;
 const BAD_INPUT: u8 = 2;
 
 /// Runs the command with these arguments, the program's name first, and returns its exit status.
 pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let cli = match Cli::try_parse_from(arguments) {
+    let arguments = Vec::from_iter(arguments);
+    let cli = match Cli::try_parse_from(&arguments) {
         Ok(cli) => cli,
         Err(error) => {
             let _ = error.print();
@@ -34,56 +40,87 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build();
     let threads = threads.map_err(|error| Error::Usage(format!("{error}; lower --threads")));
-    threads.and_then(|threads| threads.install(|| execute(cli))).unwrap_or_else(|error| {
-        say("error", &error.to_string());
-        BAD_INPUT
-    })
+    threads.and_then(|threads| threads.install(|| execute(cli, &arguments))).unwrap_or_else(
+        |error| {
+            say("error", &error.to_string());
+            BAD_INPUT
+        },
+    )
 }
 
-fn execute(cli: Cli) -> Result<u8, Error> {
+fn execute(cli: Cli, arguments: &[OsString]) -> Result<u8, Error> {
     let seed = Seed::new(cli.seed);
     match cli.command {
-        Command::Inspect { data, json } => {
-            show(&crate::inspect(&Input::read(&data.path, &data.reading.options())?), json)?
+        Command::Inspect { data, json, out } => {
+            let input = Input::read(&data.path, &data.reading.options())?;
+            if let Some(folder) = &out {
+                let report =
+                    crate::draw_data(&input, &flags::without(arguments, "inspect", &[&data.path]))?;
+                crate::save_report(&report, &input, folder)?;
+            }
+            wrote_report(out.as_deref());
+            show(&crate::inspect(&input), json)?
         }
         Command::Convert { data, to, out } => {
             let inexact = crate::convert(&read(&data, false)?, to, &out)?;
             described(&inexact).for_each(|line| note(&line));
         }
         Command::Evaluate { data, evaluate, json } => {
-            let (input, request) = (read(&data, false)?, evaluate.request(seed));
-            args::check_settings(&request, &input)?;
-            let evaluations = crate::evaluate(&input, &request, &Bar::default())?;
+            let input = read(&data, false)?;
+            let request = evaluate.request(
+                seed,
+                flags::without(arguments, "evaluate", &[&data.path]),
+                &input,
+            )?;
+            crate::require(
+                request.shard.is_none() || request.scores.is_some(),
+                "--shard needs --scores FILE for its trials",
+            )?;
+            let journal = Journal::new(&input, &request);
+            let evaluations = crate::evaluate(&input, &request, &journal)?;
+            journal.finish();
+            wrote_report(request.measure.out.as_deref());
             let own_notes = evaluations.parts.iter().flat_map(|part| &part.notes);
-            evaluations.notes.iter().chain(own_notes).for_each(|line| note(line));
+            let mut said = HashSet::new();
+            evaluations
+                .notes
+                .iter()
+                .chain(own_notes)
+                .filter(|line| said.insert(*line))
+                .for_each(|line| note(line));
             show(&evaluations, json)?;
         }
-        Command::Features { data, set, out, json, with_text, per_measurement, part } => {
-            let is_password = data.reading.options().field == LoginField::Password;
+        Command::Features { data, out, json, extract } => {
+            let (request, is_password) =
+                (extract.request(), data.reading.options().field == LoginField::Password);
             crate::require(
-                is_password || set != Some(FeatureSet::UlKeystroke),
+                is_password || request.set != Some(FeatureSet::UlKeystroke),
                 "the paper's table has only passwords; use --set timing with --field",
             )?;
-            let input = read(&data, with_text)?;
-            let extracted = crate::features(
-                &input,
-                &Extract { set, selection: part.selection(), with_text, per_measurement },
-            )?;
+            let input = read(&data, request.with_text)?;
+            let extracted = crate::features(&input, &request)?;
             extracted.notes.iter().for_each(|line| note(line));
             match out {
                 Some(path) => extracted.save(&path, json)?,
                 None => drop(print(|out| extracted.write(out, json))?),
             }
         }
-        Command::Metrics { scores, distance, reading, rates, json } => {
-            let rates =
-                crate::metrics(&scores, &reading.options(), &rates.measure(seed, distance))?;
-            rates.notes.iter().for_each(|line| note(line));
+        Command::Metrics { scores, metrics, json } => {
+            let (measure, options) = metrics
+                .request(seed, flags::without(arguments, "metrics", &Vec::from_iter(&scores)));
+            let rates = crate::metrics(&scores, &options, &measure)?;
+            rates.parts.iter().flat_map(|part| &part.notes).for_each(|line| note(line));
+            wrote_report(measure.out.as_deref());
             show(&rates, json)?;
         }
         Command::Enroll(arguments) => arguments.run(seed)?,
         Command::Verify(arguments) => return arguments.run(),
         Command::Identify(arguments) => arguments.run()?,
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "kinesig", &mut script);
+            print(|out| out.write_all(&script))?;
+        }
         Command::Simulate { simulate, out } => {
             crate::simulate(&simulate.request(seed), &out)?;
             note(&format!("wrote simulated people to {}", out.display()));
@@ -123,6 +160,12 @@ fn print(fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<bool, Er
         }
         written => Ok(written.is_ok()),
     }
+}
+
+fn wrote_report(folder: Option<&Path>) {
+    folder
+        .iter()
+        .for_each(|folder| note(&format!("the report is {}", folder.join("index.html").display())));
 }
 
 fn note(text: &str) {

@@ -5,43 +5,49 @@ use std::path::PathBuf;
 use clap::Args;
 use kinesig_data::Seed;
 use kinesig_keystroke::Features;
-use kinesig_verify::{Decision, Far, Running};
+use kinesig_verify::{Decision, Far, Reason, Running};
 
 use super::args::{DataArgs, PartArgs, ReadingArgs, rate};
 use super::{note, print, read, read_at, show};
 use crate::input::protect;
-use crate::{AnyProfile, Enroll, Error, MethodSettings, Methods, Whose, count, require};
+use crate::{AnyProfile, Enroll, Error, Input, MethodSettings, Methods, Whose, count, require};
 
 #[derive(Args)]
 pub(super) struct EnrollArgs {
-    /// The person's id in the data. All of their sessions are enrolled
-    #[arg(long, value_name = "ID")]
-    user: String,
     /// The profile to write, readable only by you
     #[arg(long, value_name = "PROFILE")]
     out: PathBuf,
     /// Other people, to learn from and to set the threshold [default: the others in DATA]
     #[arg(long, value_name = "DATA")]
     background: Option<PathBuf>,
-    /// The share of impostors' attempts that may be let in, as in 0.01 or 1% [default: 1%]
-    #[arg(long, value_name = "RATE", value_parser = |text: &str| rate(text).and_then(Far::try_from))]
-    far: Option<Far>,
     /// Add the sessions to this profile, which must accept each, and write the result to --out
     #[arg(long, value_name = "PROFILE")]
     update: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    enrolment: EnrolmentArgs,
+    #[command(flatten)]
+    data: DataArgs,
+}
+
+#[derive(Args)]
+pub(super) struct EnrolmentArgs {
+    /// The person's id in the data. All of their sessions are enrolled
+    #[arg(long, value_name = "ID")]
+    user: String,
+    /// The share of impostors' attempts that may be let in, as in 0.01 or 1% [default: 1%]
+    #[arg(long, value_name = "RATE", value_parser = |text: &str| rate(text).and_then(Far::try_from))]
+    far: Option<Far>,
     /// A method that makes profiles [default: the best for the data]
     #[arg(long, value_name = "NAME")]
     method: Option<String>,
     /// The features of fixed text; both,pressure,area adds those of a touch keyboard
     #[arg(long, value_name = "LIST", default_value = "both")]
     features: Features,
-    /// Print JSON
-    #[arg(long)]
-    json: bool,
     #[command(flatten)]
     part: PartArgs,
-    #[command(flatten)]
-    data: DataArgs,
 }
 
 #[derive(Args)]
@@ -78,7 +84,7 @@ pub(super) struct IdentifyArgs {
 }
 
 #[derive(Args)]
-struct WhoseArgs {
+pub(super) struct WhoseArgs {
     /// Judge only what the data has under this id
     #[arg(long, value_name = "ID")]
     user: Option<String>,
@@ -95,20 +101,30 @@ impl EnrollArgs {
         let background =
             self.background.map(|path| read_at(&path, &self.data.reading.options())).transpose()?;
         let request = Enroll {
-            user: self.user,
             background: background.as_ref(),
-            far: self.far,
             update: update.as_ref(),
-            method: self.method,
-            methods,
-            settings: MethodSettings { features: self.features, ..MethodSettings::default() },
-            selection: self.part.selection(),
-            seed,
+            ..self.enrolment.request(seed, &input)?
         };
-        super::args::check_features(self.features, &input)?;
         let enrolled = crate::enroll(&input, &request, Some(&self.out))?;
         enrolled.notes.iter().for_each(|line| note(line));
         show(&enrolled, self.json)
+    }
+}
+
+impl EnrolmentArgs {
+    pub fn request(self, seed: Seed, input: &Input) -> Result<Enroll<'static>, Error> {
+        let Self { user, far, method, features, part } = self;
+        super::args::check_features(features, input)?;
+        let settings = MethodSettings { features, ..MethodSettings::default() };
+        Ok(Enroll {
+            user,
+            far,
+            method,
+            settings,
+            selection: part.selection(),
+            seed,
+            ..Enroll::default()
+        })
     }
 }
 
@@ -117,6 +133,7 @@ impl VerifyArgs {
     pub fn run(self) -> Result<u8, Error> {
         let (profile, options) =
             (AnyProfile::read(&self.profile, &Methods::default())?, self.reading.options());
+        let mut is_silent = self.stream;
         let decision = match self.data.filter(|path| !self.stream || path.as_os_str() != "-") {
             Some(path) => {
                 require(!self.stream, "--stream reads standard input, so it takes no DATA")?;
@@ -129,14 +146,17 @@ impl VerifyArgs {
             None => crate::watch(&profile, std::io::stdin().lock(), &options, |running| {
                 let (Running { units, decision, doubt, judgement }, unit) =
                     (running, &profile.header().unit);
+                is_silent = false;
                 print(|out| match self.json {
                     true => writeln!(out, "{}", serde_json::to_string(running)?),
-                    false if judgement.reason.is_forgery() => writeln!(
-                        out,
-                        "{decision:9} after {} {unit}: {}",
-                        count(*units),
-                        judgement.reason
-                    ),
+                    false if !matches!(judgement.reason, Reason::Alike | Reason::Unlike) => {
+                        writeln!(
+                            out,
+                            "{decision:9} after {} {unit}: {}",
+                            count(*units),
+                            judgement.reason
+                        )
+                    }
                     false => writeln!(
                         out,
                         "{decision:9} after {} {unit}: score {:.2}, doubt {doubt:.2}",
@@ -146,6 +166,9 @@ impl VerifyArgs {
                 })
             })?,
         };
+        if is_silent {
+            note("the stream ended with too little for a decision");
+        }
         Ok(match decision {
             Decision::Accepted => 0,
             Decision::Rejected => 1,
@@ -159,9 +182,9 @@ impl IdentifyArgs {
         let (profiles, others) = AnyProfile::read_folder(&self.profiles, &Methods::default())?;
         if others > 0 {
             note(&format!(
-                "skipped {} files in {} that are no profiles",
-                count(others),
-                self.profiles.display()
+                "files in {} that are no profiles, and were skipped: {}",
+                self.profiles.display(),
+                count(others)
             ));
         }
         let identified = crate::identify(&profiles, &read(&self.data, false)?, &self.whose.into())?;

@@ -22,7 +22,7 @@ pub struct AtThreshold {
 }
 
 impl AtThreshold {
-    pub(super) fn new(
+    pub(crate) fn new(
         outcome: &Outcome,
         far: Far,
         window: Option<usize>,
@@ -37,7 +37,7 @@ impl AtThreshold {
         }))
     }
 
-    pub(super) fn table(&self, unit: &str) -> String {
+    pub(crate) fn table(&self, unit: &str) -> String {
         let Deployed { far, frr, impostor_lockout, owner_lockout, .. } = &self.deployed;
         let mut grid = Grid::default();
         grid.row(["FAR", &format!("{:>7}", percent(*far))]);

@@ -2,9 +2,11 @@
 
 mod accuracy;
 mod at_threshold;
+pub(crate) mod compare;
 mod export;
 mod result;
 mod run;
+mod shares;
 mod touch;
 mod word_results;
 mod words;
@@ -13,12 +15,14 @@ use std::path::PathBuf;
 
 pub use accuracy::{Accuracy, Confusion};
 pub use at_threshold::AtThreshold;
+pub use compare::Difference;
 use kinesig_data::{Key, Keystroke, Repairs, Seed, Unit};
-use kinesig_eval::{EvalError, Outcome, Paper, Unseen};
+use kinesig_eval::{EvalError, Outcome, Paper, Shard, Unseen};
 use kinesig_io::Data;
 use kinesig_verify::{Far, Progress};
 pub use result::{Evaluation, Evaluations, LeftOut, Words};
 use run::Run;
+use sha2::{Digest, Sha256};
 pub use touch::Slice;
 
 use crate::parts::Part;
@@ -30,7 +34,9 @@ use crate::{Error, Input, Measure, MethodSettings, Methods, Selection, require, 
 pub struct Evaluate {
     /// The method's name.
     pub method: Option<String>,
-    /// Where that name is looked up.
+    /// Further methods, to run on the same trials and to compare.
+    pub compare: Vec<String>,
+    /// Where those names are looked up.
     pub methods: Methods,
     /// The method's settings.
     pub settings: MethodSettings,
@@ -50,6 +56,11 @@ pub struct Evaluate {
     pub far: Far,
     /// Writes one trial a row to this file.
     pub scores: Option<PathBuf>,
+    /// Runs only this share of the trials, and gives no rates.
+    pub shard: Option<Shard>,
+    /// What [`Evaluations::share`] gave for each shard of this request, in their order. The trials are
+    /// then taken from these.
+    pub shares: Vec<Vec<u8>>,
     /// Measures each word model's five-fold accuracy. This implies the paper's method and protocol.
     pub cross_validate: bool,
     /// Writes the paper's data set, which holds typed words, to this new folder. This implies
@@ -82,7 +93,34 @@ pub fn evaluate(
     progress: &dyn Progress,
 ) -> Result<Evaluations, Error> {
     request.check(input)?;
-    let Evaluate { selection, methods, .. } = request;
+    let run =
+        request.is_sharded().then(|| request.fingerprint(input)).transpose()?.unwrap_or_default();
+    shares::check(&request.shares, &run)?;
+    let mut all = measure(input, request, progress, false)?;
+    all.shard = request.shard.map(|shard| (shard, run));
+    all.differences = Difference::all(
+        &Vec::from_iter(all.parts.iter().map(Evaluation::figures)),
+        request.measure.settings.seed,
+    );
+    request.scores.iter().try_for_each(|path| score_files::write(&all, request, path))?;
+    if let Some(folder) = &request.measure.out {
+        crate::save_report(
+            &crate::draw_evaluations(input, request, &all, progress)?,
+            input,
+            folder,
+        )?;
+    }
+    Ok(all)
+}
+
+/// With `is_brief`, only the error rates.
+pub(crate) fn measure(
+    input: &Input,
+    request: &Evaluate,
+    progress: &dyn Progress,
+    is_brief: bool,
+) -> Result<Evaluations, Error> {
+    let (Evaluate { selection, methods, .. }, progress) = (request, (progress, is_brief));
     match &input.reading.data {
         Data::FreeText(data) => each(&selection.tasks(data)?, request, progress, free_text),
         Data::FixedText(data) => each(&selection.phrases(data)?, request, progress, |run| {
@@ -128,7 +166,7 @@ pub fn evaluate(
     }
 }
 
-fn free_text(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
+fn free_text(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
     let mut keys = run
         .part
         .data
@@ -140,9 +178,9 @@ fn free_text(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
         "the keys have no identity (all are 229 or Unidentified, as from Android keyboards), and \
          methods for free text need it",
     )?;
-    let method =
-        run.request.method.as_deref().or(run.request.wants_words().then_some(WORD_ENSEMBLE));
-    if (method, run.protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper) {
+    let method = run.method.or(run.request.wants_words().then_some(WORD_ENSEMBLE));
+    if (method, run.protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper) && !run.request.is_sharded()
+    {
         words::evaluate(run)
     } else {
         run.deployed(&run.request.methods.free_text)
@@ -153,24 +191,45 @@ fn free_text(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
 fn each<U: Unit>(
     parts: &[Part<U>],
     request: &Evaluate,
-    progress: &dyn Progress,
-    evaluate: impl Fn(&Run<U>) -> Result<(Evaluation, Outcome), Error>,
+    (progress, is_brief): (&dyn Progress, bool),
+    evaluate: impl Fn(&Run<U>) -> Result<Evaluation, Error>,
 ) -> Result<Evaluations, Error> {
     let one_output = request.measure.curve.is_some() || request.export_words.is_some();
     require(
-        parts.len() == 1 || !one_output,
-        "--curve and --export-words need one part; choose it with --phrase or --task",
+        (parts.len() == 1 && request.compare.is_empty()) || !one_output,
+        "--curve and --export-words need one method, and one part; choose it with --phrase or --task",
     )?;
     let protocol = request
         .protocol
         .or(request.wants_words().then_some(Protocol::Paper))
         .unwrap_or(Protocol::Unseen);
-    let (mut all, mut outcomes, mut first_error) = (Evaluations::default(), Vec::new(), None);
+    let (mut all, mut first_error) = (Evaluations::default(), None);
     for part in parts {
-        match evaluate(&Run { part, request, protocol, progress }) {
-            Ok((evaluation, outcome)) => {
-                all.parts.push(evaluation);
-                outcomes.extend(request.scores.is_some().then_some((part, outcome)));
+        let run = |method| Run { part, request, protocol, progress, method, is_brief };
+        let methods = [request.method.as_deref()]
+            .into_iter()
+            .chain(request.compare.iter().map(|name| Some(&**name)));
+        match methods.map(|method| evaluate(&run(method))).collect::<Result<Vec<_>, _>>() {
+            Ok(mut own) => {
+                let is_whole = request.shard.is_none() && own.iter().all(|own| own.rates.is_some());
+                if is_whole
+                    && Outcome::share_trials(&mut Vec::from_iter(
+                        own.iter_mut().map(|own| &mut own.outcome),
+                    ))
+                {
+                    own = own
+                        .into_iter()
+                        .map(|earlier| run(None).again(earlier))
+                        .collect::<Result<_, _>>()?;
+                }
+                let probes = |own: &Evaluation| {
+                    own.identification.as_ref().map(|own| (own.probes, own.confusion.users.len()))
+                };
+                require(
+                    own.iter().all(|other| probes(other) == probes(&own[0])),
+                    "the methods were not given the same probes",
+                )?;
+                all.parts.extend(own);
             }
             Err(Error::Eval(error @ EvalError::TooLittleData(_))) => {
                 all.notes.push(format!("{} is left out: {error}", part.name));
@@ -187,7 +246,6 @@ fn each<U: Unit>(
         )?;
         return Err(error.into());
     }
-    request.scores.iter().try_for_each(|path| score_files::write(&outcomes, path))?;
     Ok(all)
 }
 
@@ -196,7 +254,69 @@ impl Evaluate {
         self.cross_validate || self.export_words.is_some()
     }
 
+    /// Enrols on no more than this many units, under whichever protocol is asked for.
+    pub fn limit_training(&mut self, units: Option<usize>) {
+        let is_paper = self.protocol == Some(Protocol::Paper) || self.wants_words();
+        *if is_paper { &mut self.paper.training_units } else { &mut self.unseen.training_units } =
+            units;
+    }
+
+    fn is_sharded(&self) -> bool {
+        self.shard.is_some() || !self.shares.is_empty()
+    }
+
+    /// A hash of the data, the version and all settings that decide the trials.
+    pub(crate) fn fingerprint(&self, input: &Input) -> Result<String, Error> {
+        let Self {
+            method,
+            compare,
+            settings,
+            selection,
+            protocol,
+            unseen,
+            paper,
+            seed,
+            far,
+            cross_validate,
+            ..
+        } = self;
+        let settings = (
+            method,
+            compare,
+            settings,
+            selection,
+            protocol.unwrap_or(Protocol::Unseen),
+            unseen,
+            paper,
+            seed,
+            far,
+            cross_validate,
+        );
+        let all = format!(
+            "{} {} {:?} {settings:?}",
+            env!("CARGO_PKG_VERSION"),
+            input.checksum()?,
+            input.options
+        );
+        Ok(format!("{:.16x}", Sha256::digest(all)))
+    }
+
     fn check(&self, input: &Input) -> Result<(), Error> {
+        let names = Vec::from_iter(self.method.iter().chain(&self.compare));
+        require(
+            names.iter().enumerate().all(|(place, name)| !names[..place].contains(name)),
+            "name each method once",
+        )?;
+        let has_figures = self.measure.out.is_some() || self.measure.curve.is_some();
+        require(
+            self.shard.is_none() || !has_figures,
+            "a shard has no figures; give --out and --curve to `kinesig metrics`, which joins the shards",
+        )?;
+        require(
+            !self.is_sharded() || !self.wants_words(),
+            "--export-words and --cross-validate need the whole run",
+        )?;
+        self.measure.out.iter().try_for_each(|folder| crate::reports::check(folder))?;
         self.measure.settings.check()?;
         let outputs = [&self.scores, &self.measure.curve];
         outputs.into_iter().flatten().try_for_each(|out| input.protect(out))?;

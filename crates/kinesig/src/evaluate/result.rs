@@ -3,23 +3,32 @@ use std::fmt;
 
 use kinesig_data::Seed;
 use kinesig_ensemble::Verdict;
-use kinesig_metrics::Summary;
+use kinesig_eval::{Outcome, Shard};
+use kinesig_metrics::{Resampled, Summary};
 use serde::{Serialize, Serializer};
 
-use crate::rates::Table;
-use crate::{Accuracy, AtThreshold, Grid, PartName, Protocol, Slice, WordCounts, count, percent};
+use super::compare::{serialize_parts, write_parts};
 
-/// What [`evaluate`](crate::evaluate) found, for each task and phrase. It serialises as its part if
-/// it has one, and otherwise as `{"parts": [...]}`.
+use crate::rates::Table;
+use crate::{
+    Accuracy, AtThreshold, Difference, Grid, PartName, Protocol, Slice, WordCounts, count, percent,
+};
+
+/// What [`evaluate`](crate::evaluate) found, for each task, phrase and method. It serialises as its part if
+/// it has one, and otherwise as `{"parts": [...], "differences": [...]}`.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evaluations {
     /// At least one.
     pub parts: Vec<Evaluation>,
+    /// Where several methods ran, how they differ.
+    pub differences: Vec<Difference>,
     /// What was left out before there were parts, and which parts had too little data.
     pub notes: Vec<String>,
+    /// If these are one shard's trials: which, and a hash of all that decides them.
+    pub(crate) shard: Option<(Shard, String)>,
 }
 
-/// The result for one task and phrase.
+/// The result for one task, phrase and method.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Evaluation {
     /// The method's name.
@@ -68,6 +77,17 @@ pub struct Evaluation {
     /// The accuracy, under one of identification.
     #[serde(flatten)]
     pub identification: Option<Accuracy>,
+    /// The trials behind the figures. Identification keeps them only for a score file.
+    #[serde(skip)]
+    pub outcome: Outcome,
+    /// The ids of each user's sessions, which the trials give by position.
+    #[serde(skip)]
+    pub(crate) sessions: Vec<Vec<String>>,
+    #[serde(skip)]
+    pub(crate) rounds: Resampled,
+    /// How many units the median user has before their last session.
+    #[serde(skip)]
+    pub(crate) enrolled_units: usize,
 }
 
 /// A user with too little data.
@@ -121,6 +141,10 @@ impl Evaluation {
             rates: None,
             at_threshold: None,
             identification: None,
+            outcome: Outcome::default(),
+            sessions: Vec::new(),
+            rounds: Resampled::default(),
+            enrolled_units: 0,
         }
     }
 }
@@ -172,6 +196,13 @@ impl fmt::Display for Evaluation {
             write!(formatter, ", {} {unit} a probe", count(window))?;
         }
         writeln!(formatter, "{}", if self.same_session { ", same-session" } else { "" })?;
+        if self.rates.is_none() && self.identification.is_none() {
+            write!(
+                formatter,
+                "{} trials of one shard; `kinesig metrics` joins the files of all",
+                count(self.outcome.probes.len())
+            )?;
+        }
         if let Some(words) = &self.words {
             let share = |accepted, judged| format!("{} of {}", percent(accepted), count(judged));
             let genuine = share(words.genuine_accepted, words.genuine);
@@ -217,22 +248,18 @@ impl fmt::Display for Evaluation {
 
 impl From<Evaluation> for Evaluations {
     fn from(only: Evaluation) -> Self {
-        Self { parts: vec![only], notes: Vec::new() }
+        Self { parts: vec![only], ..Self::default() }
     }
 }
 
 impl Serialize for Evaluations {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        match &self.parts[..] {
-            [only] => only.serialize(serializer),
-            parts => serializer.collect_map([("parts", parts)]),
-        }
+        serialize_parts(&self.parts, &self.differences, serializer)
     }
 }
 
 impl fmt::Display for Evaluations {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter
-            .write_str(&Vec::from_iter(self.parts.iter().map(Evaluation::to_string)).join("\n\n"))
+        write_parts(&self.parts, &self.differences, formatter)
     }
 }

@@ -1,7 +1,9 @@
 //! One evaluation of one part of the data.
 
-use kinesig_data::Unit;
-use kinesig_eval::{Identification, KillourhyMaxion, Outcome, Paper, Training, Unseen, Window};
+use kinesig_data::{Unit, User};
+use kinesig_eval::{
+    Identification, KillourhyMaxion, Outcome, Paper, Shard, Training, Unseen, Window,
+};
 use kinesig_verify::{Calibrated, FEWEST_PEOPLE, Method, Progress, Registry, Verifiable};
 
 use crate::parts::Part;
@@ -16,23 +18,26 @@ pub(super) struct Run<'a, U: Clone> {
     pub request: &'a Evaluate,
     pub protocol: Protocol,
     pub progress: &'a dyn Progress,
+    /// The method's name, unless it is the default.
+    pub method: Option<&'a str>,
+    /// Whether only the error rates are wanted, without thresholds or slices.
+    pub is_brief: bool,
 }
 
 impl<U: Unit> Run<'_, U> {
     /// The same as [`any`](Self::any), and where the method makes profiles and the protocol gives a
     /// background of other people, also the rates at the profiles' own thresholds.
-    pub fn deployed(
-        &self,
-        registry: &Registry<U, MethodSettings>,
-    ) -> Result<(Evaluation, Outcome), Error>
+    pub fn deployed(&self, registry: &Registry<U, MethodSettings>) -> Result<Evaluation, Error>
     where
         U: Verifiable,
     {
         let (Evaluate { settings, unseen, far, .. }, name) = (self.request, self.name(registry));
         let has_background =
             matches!(self.protocol, Protocol::Unseen | Protocol::KillourhyMaxionBackground);
-        let method =
-            registry.make(name, settings).ok().filter(|m| has_background && m.is_storable());
+        let method = registry
+            .make(name, settings)
+            .ok()
+            .filter(|m| has_background && m.is_storable() && !self.is_brief);
         let Some(method) = method else { return self.any(registry) };
         self.check_any()?;
         let window = match unseen.window.unwrap_or(Window::Units(U::WINDOW)) {
@@ -40,21 +45,21 @@ impl<U: Unit> Run<'_, U> {
             Window::All => None,
         };
         let longest = window.map_or(usize::MAX, |units| units.saturating_mul(U::STEPS));
-        let outcome = self.verify(&Calibrated { method, far: *far, longest })?;
-        let (mut evaluation, outcome) = self.verified(name, outcome)?;
-        evaluation.at_threshold = AtThreshold::new(&outcome, *far, window)?;
+        let outcome = self.verify(name, &Calibrated { method, far: *far, longest })?;
+        let mut evaluation = self.verified(name, outcome)?;
+        if self.request.shard.is_some() {
+            return Ok(evaluation);
+        }
+        evaluation.at_threshold = AtThreshold::new(&evaluation.outcome, *far, window)?;
         evaluation.notes.extend(match evaluation.at_threshold {
             Some(_) => caution(self.part.data.users().len() / 2),
             None => Some(format!("profiles would have no threshold: that needs {FEWEST_PEOPLE} background people with enough data")),
         });
-        Ok((evaluation, outcome))
+        Ok(evaluation)
     }
 
     /// Runs the requested method from this registry.
-    pub fn any(
-        &self,
-        registry: &Registry<U, MethodSettings>,
-    ) -> Result<(Evaluation, Outcome), Error> {
+    pub fn any(&self, registry: &Registry<U, MethodSettings>) -> Result<Evaluation, Error> {
         let (request, progress, data) = (self.request, self.progress, &*self.part.data);
         self.check_any()?;
         let name = self.name(registry);
@@ -71,7 +76,7 @@ impl<U: Unit> Run<'_, U> {
                 progress,
             )?;
             let (accuracy, mut described) =
-                (Accuracy::new(&identified), self.describe(name, &identified.outcome));
+                (Accuracy::new(&identified), self.describe(name, identified.outcome));
             let untested = accuracy
                 .confusion
                 .counts
@@ -84,26 +89,27 @@ impl<U: Unit> Run<'_, U> {
                     count(untested)
                 )
             }));
-            return Ok((
-                Evaluation { identification: Some(accuracy), ..described },
-                identified.outcome,
-            ));
+            return Ok(Evaluation { identification: Some(accuracy), ..described });
         }
-        self.verified(name, self.verify(&registry.make(name, &request.settings)?)?)
+        self.verified(name, self.verify(name, &registry.make(name, &request.settings)?)?)
     }
 
     fn name<'a>(&'a self, registry: &'a Registry<U, MethodSettings>) -> &'a str {
-        self.request.method.as_deref().or(registry.names().next()).unwrap_or_default()
+        self.method.or(registry.names().next()).unwrap_or_default()
     }
 
-    fn verify(&self, method: &impl Method<U>) -> Result<Outcome, Error> {
+    fn verify(&self, name: &str, method: &impl Method<U>) -> Result<Outcome, Error> {
         let (request, progress, data) = (self.request, self.progress, &*self.part.data);
+        if !request.shares.is_empty() {
+            return super::shares::join(&request.shares, self.part.name.to_string(), name);
+        }
+        let (seed, shard) = (request.seed, request.shard.unwrap_or(Shard::WHOLE));
         Ok(match self.protocol {
-            Protocol::Unseen => request.unseen.run(method, data, request.seed, progress)?,
-            Protocol::Paper => request.paper.run(method, data, request.seed, progress)?,
+            Protocol::Unseen => request.unseen.run_shard(method, data, seed, progress, shard)?,
+            Protocol::Paper => request.paper.run_shard(method, data, seed, progress, shard)?,
             protocol => {
                 let background = protocol == Protocol::KillourhyMaxionBackground;
-                KillourhyMaxion { background }.run(method, data, request.seed, progress)?
+                KillourhyMaxion { background }.run_shard(method, data, seed, progress, shard)?
             }
         })
     }
@@ -130,12 +136,16 @@ impl<U: Unit> Run<'_, U> {
             let rest = Unseen { window: None, ..*unseen };
             require(
                 rest == Unseen::default(),
-                "--hold-out, --probe-sessions and --splits go with the protocol unseen",
+                "--hold-out, --probe-sessions, --splits, --impostors and --training-units go with the protocol unseen",
             )?;
         }
         require(
             self.protocol == Protocol::Paper || *paper == Paper::default(),
-            "--training-keys goes with --protocol paper",
+            "this limit on training goes with the protocol paper",
+        )?;
+        require(
+            self.training().is_none() || !self.request.is_sharded(),
+            "identification trains on everyone at once, so it has no shards",
         )?;
         let Measure { settings, curve, .. } = measure;
         require(
@@ -144,9 +154,15 @@ impl<U: Unit> Run<'_, U> {
         )
     }
 
-    pub fn verified(&self, method: &str, outcome: Outcome) -> Result<(Evaluation, Outcome), Error> {
-        let rates = Some(self.request.measure.summary(&outcome.trials)?);
-        Ok((Evaluation { rates, ..self.describe(method, &outcome) }, outcome))
+    pub fn verified(&self, method: &str, outcome: Outcome) -> Result<Evaluation, Error> {
+        let measured =
+            self.request.shard.is_none().then(|| self.request.measure.summary(&outcome.trials));
+        let (rates, rounds) = measured.transpose()?.unzip();
+        Ok(Evaluation {
+            rates,
+            rounds: rounds.unwrap_or_default(),
+            ..self.describe(method, outcome)
+        })
     }
 
     fn training(&self) -> Option<Training> {
@@ -157,8 +173,18 @@ impl<U: Unit> Run<'_, U> {
         }
     }
 
+    /// Measures an evaluation again, after trials were dropped from it.
+    pub fn again(&self, earlier: Evaluation) -> Result<Evaluation, Error> {
+        let Evaluation { method, outcome, at_threshold, window, by_scene, by_type, .. } = earlier;
+        let mut own = Evaluation { by_scene, by_type, ..self.verified(&method, outcome)? };
+        if at_threshold.is_some() {
+            own.at_threshold = AtThreshold::new(&own.outcome, self.request.far, window)?;
+        }
+        Ok(own)
+    }
+
     /// All of an evaluation but its figures.
-    fn describe(&self, method: &str, outcome: &Outcome) -> Evaluation {
+    fn describe(&self, method: &str, outcome: Outcome) -> Evaluation {
         let Self { part, request, protocol, .. } = *self;
         let data = &*part.data;
         let left_out = outcome.left_out.iter();
@@ -176,7 +202,19 @@ impl<U: Unit> Run<'_, U> {
         );
         let notes =
             part.notes().chain(crate::inspect::copies(data)).chain(LeftOut::notes(&left_out));
+        let earlier = |user: &User<U>| match request.unseen.hold_out {
+            Some(share) => (user.units() as f64 * (1.0 - share)) as usize,
+            None => user.units() - user.sessions.last().map_or(0, |last| last.units.len()),
+        };
+        let mut enrolled = Vec::from_iter(data.users().iter().map(earlier));
+        enrolled.sort_unstable();
         Evaluation {
+            enrolled_units: enrolled.get(enrolled.len() / 2).map_or(0, |units| units / U::STEPS),
+            sessions: data
+                .users()
+                .iter()
+                .map(|user| user.sessions.iter().map(|s| s.id.clone()).collect())
+                .collect(),
             part: part.name.clone(),
             window: match request.unseen.window.unwrap_or(Window::Units(U::WINDOW)) {
                 Window::Units(units) if protocol != Protocol::Paper => Some(units),
@@ -190,6 +228,7 @@ impl<U: Unit> Run<'_, U> {
             left_out,
             entries_left_out: part.typos.map(|typos| typos.left_out),
             trials_without_evidence,
+            outcome,
             ..Evaluation::new(method, protocol, request.seed)
         }
     }

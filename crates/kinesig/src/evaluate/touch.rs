@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use kinesig_data::Unit;
-use kinesig_eval::{EvalError, Outcome};
+use kinesig_eval::EvalError;
 use kinesig_metrics::Settings;
 use kinesig_verify::{MethodError, Registry};
 use serde::Serialize;
@@ -34,12 +34,15 @@ pub struct Slice {
 pub(super) fn with_slices<U: Unit>(
     run: &Run<U>,
     registry: &Registry<U, MethodSettings>,
-    (evaluation, outcome): (Evaluation, Outcome),
+    evaluation: Evaluation,
     labels: impl Fn(&U) -> [Option<&str>; 2],
-) -> Result<(Evaluation, Outcome), Error> {
+) -> Result<Evaluation, Error> {
+    if run.is_brief || run.request.shard.is_some() {
+        return Ok(evaluation);
+    }
     let by_scene = slices(run, registry, |unit| labels(unit)[0])?;
     let by_type = slices(run, registry, |unit| labels(unit)[1])?;
-    Ok((Evaluation { by_scene, by_type, ..evaluation }, outcome))
+    Ok(Evaluation { by_scene, by_type, ..evaluation })
 }
 
 /// None if all gestures have the same label.
@@ -59,6 +62,7 @@ fn slices<U: Unit>(
     let request = Evaluate {
         measure: Measure { settings, ..Measure::default() },
         scores: None,
+        shares: Vec::new(),
         ..run.request.clone()
     };
     let slice = |&name: &&str| {
@@ -68,7 +72,7 @@ fn slices<U: Unit>(
         let slice = Slice { name: name.into(), gestures: data.units(), ..Slice::default() };
         let part = Part { name: run.part.name.clone(), data: Cow::Owned(data), typos: None };
         match (Run { part: &part, request: &request, ..*run }).any(registry) {
-            Ok((Evaluation { users, rates, identification, .. }, _)) => Ok(Slice {
+            Ok(Evaluation { users, rates, identification, .. }) => Ok(Slice {
                 users,
                 eer: rates.as_ref().map(|rates| rates.eer),
                 eer_per_user: rates.and_then(|rates| rates.eer_per_user),

@@ -1,6 +1,7 @@
 //! Error rates recomputed from the verdicts in the word-ensemble paper's data set.
 
 use kinesig_ensemble::{Verdict, Votes};
+use kinesig_eval::Outcome;
 use kinesig_io::{WordResults, WordVerdict};
 use kinesig_metrics::Trials;
 
@@ -13,6 +14,8 @@ pub(super) fn evaluate(results: &WordResults, request: &Evaluate) -> Result<Eval
             && request.protocol.is_none_or(|protocol| protocol == Protocol::Paper)
             && (request.unseen, request.paper) == Default::default()
             && request.scores.is_none()
+            && request.compare.is_empty()
+            && !request.is_sharded()
             && request.export_words.is_none(),
         "these are the word ensemble's verdicts, so only their rates can be recomputed; for \
          anything else, evaluate the typing that they came from",
@@ -52,13 +55,14 @@ pub(super) fn evaluate(results: &WordResults, request: &Evaluate) -> Result<Eval
         trials.push(claimed, actual, score.value);
         trials_without_evidence += usize::from(score.evidence == 0);
     }
-    let rates = request.measure.summary(&trials)?;
+    let (rates, _) = request.measure.summary(&trials)?;
     Ok(Evaluation {
         simulated: crate::simulate::are_simulated(trials.names()),
         users: rates.per_user.len(),
         trials_without_evidence,
         words: Some(words),
         rates: Some(rates),
+        outcome: Outcome { trials, ..Outcome::default() },
         ..Evaluation::new(WORD_ENSEMBLE, Protocol::Paper, request.seed)
     })
 }

@@ -2,14 +2,14 @@
 
 use kinesig_data::Keystroke;
 use kinesig_ensemble::Experiment;
-use kinesig_eval::{Outcome, Paper};
+use kinesig_eval::Paper;
 use kinesig_verify::Pairings;
 
 use super::{Run, export};
 use crate::registry::WORD_ENSEMBLE;
 use crate::{Error, Evaluation, WordCounts, Words};
 
-pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Error> {
+pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
     let (request, progress, data) = (run.request, run.progress, &*run.part.data);
     run.check()?;
     let mut outcome = Paper::outcome(data, &Pairings::draw(data, request.seed))?;
@@ -34,6 +34,5 @@ pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<(Evaluation, Outcome), Er
         filters: Some(WordCounts { kept: results.kept, dropped: results.dropped }),
         ..Words::count(verdicts)
     };
-    let (evaluation, outcome) = run.verified(WORD_ENSEMBLE, outcome)?;
-    Ok((Evaluation { words: Some(words), ..evaluation }, outcome))
+    Ok(Evaluation { words: Some(words), ..run.verified(WORD_ENSEMBLE, outcome)? })
 }

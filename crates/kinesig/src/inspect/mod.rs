@@ -9,8 +9,8 @@ use kinesig_data::{DataSet, Repair, SessionId, Unit};
 use kinesig_io::Data;
 use serde::{Serialize, Serializer};
 pub use typing::WordCounts;
-pub(crate) use typing::device_notes;
 use typing::{PhraseCounts, Timing, phrases, runs, timing, words};
+pub(crate) use typing::{device_notes, median};
 
 use crate::{Grid, Input, Pipeline, SignalStatistics, count};
 

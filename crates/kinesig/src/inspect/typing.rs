@@ -73,8 +73,8 @@ pub(super) fn timing(runs: &[&[Keystroke]]) -> Option<Timing> {
     let holds = runs.iter().flat_map(|run| run.iter().filter_map(Keystroke::hold));
     let flights = runs.iter().flat_map(|run| run.array_windows().filter_map(|[a, b]| b.since(a)));
     (!runs.is_empty()).then(|| Timing {
-        median_hold_ms: median(holds.collect()),
-        median_down_down_ms: median(flights.collect()),
+        median_hold_ms: median(&mut Vec::from_iter(holds)),
+        median_down_down_ms: median(&mut Vec::from_iter(flights)),
         clock_step_ms: clock_step(runs.iter().copied()).map(|step| (step * 1e3).round() / 1e3),
     })
 }
@@ -121,7 +121,7 @@ impl PhraseCounts {
     }
 }
 
-fn median(mut values: Vec<f64>) -> Option<f64> {
+pub(crate) fn median(values: &mut [f64]) -> Option<f64> {
     let middle = values.len().checked_sub(1)? / 2;
     Some((*values.select_nth_unstable_by(middle, f64::total_cmp).1 * 1e3).round() / 1e3)
 }

@@ -1,3 +1,4 @@
+use std::borrow::Borrow;
 use std::fmt;
 use std::path::Path;
 
@@ -80,23 +81,22 @@ pub fn verify(profile: &AnyProfile, input: &Input, whose: &Whose) -> Result<Veri
 /// Says which of the profiles' people the data is from, if any. Profiles for other kinds of data are
 /// not asked.
 pub fn identify(
-    profiles: &[AnyProfile],
+    profiles: &[impl Borrow<AnyProfile>],
     input: &Input,
     whose: &Whose,
 ) -> Result<Identified, Error> {
     fn like<U: Kind>(
         _: &Profile<U>,
-        all: &[AnyProfile],
+        all: &[&AnyProfile],
         input: &Input,
         whose: &Whose,
     ) -> Result<Identified, Error> {
         let (data, mut notes) = whose.select::<U>(input)?;
-        let profiles = Vec::from_iter(all.iter().filter_map(U::unwrap));
+        let profiles = Vec::from_iter(all.iter().copied().filter_map(U::unwrap));
         let others = all.len() - profiles.len();
-        notes.extend(
-            (others > 0)
-                .then(|| format!("skipped {} profiles for other kinds of data", count(others))),
-        );
+        notes.extend((others > 0).then(|| {
+            format!("profiles for other kinds of data, which were skipped: {}", count(others))
+        }));
         let verdicts = kinesig_verify::identify(&profiles, &sessions(&data))?.into_iter();
         let candidates = Vec::from_iter(
             verdicts.map(|(own, verdict)| Candidate { user: own.user.clone(), verdict }),
@@ -109,14 +109,15 @@ pub fn identify(
     fn kind<U: Kind>(_: &Profile<U>) -> &'static str {
         U::KIND
     }
+    let profiles = Vec::from_iter(profiles.iter().map(Borrow::borrow));
     let fits = |any: &&AnyProfile| {
         of_any_kind!(any, profile => kind(profile)) == input.reading.data.kind()
     };
-    let first = profiles.iter().find(fits).or(profiles.first());
+    let first = profiles.iter().copied().find(fits).or(profiles.first().copied());
     let first = first.ok_or_else(|| {
         Error::Usage("there are no profiles; make them with `kinesig enroll`".into())
     })?;
-    of_any_kind!(first, profile => like(profile, profiles, input, whose))
+    of_any_kind!(first, profile => like(profile, &profiles, input, whose))
 }
 
 impl AnyProfile {

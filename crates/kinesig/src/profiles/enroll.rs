@@ -49,6 +49,14 @@ pub struct Enrolled {
 pub fn enroll(input: &Input, request: &Enroll, out: Option<&Path>) -> Result<Enrolled, Error> {
     for out in out.iter() {
         [input].into_iter().chain(request.background).try_for_each(|input| input.protect(out))?;
+        let there = out.is_file().then(|| Header::read(&super::bytes(out).ok()?).ok()).flatten();
+        if let Some(Header { user, .. }) = there.filter(|there| there.user != request.user) {
+            return Err(kinesig_io::Error::new(
+                out,
+                format!("this is the profile of user {user}; write to another path, or remove it"),
+            )
+            .into());
+        }
     }
     let enrolled = match (request.update, &input.reading.data) {
         (Some(AnyProfile::FixedText(_)), _) | (None, Data::FixedText(_)) => {

@@ -8,7 +8,7 @@ use super::of_any_kind;
 use crate::{AnyProfile, Error};
 
 /// Verifies a table in a plain layout while it is being written. `each` gets the running decision
-/// after every window, and says whether to go on. The result is the last decision.
+/// after every window and the last part of one, and says whether to go on. The result is the last decision.
 pub fn watch(
     profile: &AnyProfile,
     input: impl Read,
@@ -25,10 +25,11 @@ fn of_kind<U: Kind>(
     mut each: impl FnMut(&Running) -> Result<bool, Error>,
 ) -> Result<Decision, Error> {
     let (mut monitor, mut last) = (Monitor::new(profile), Decision::Undecided);
+    let needs = if U::IS_OF_A_PHRASE { "; it needs an `entry` column" } else { "" };
     kinesig_io::stream("standard input", input, options, |unit| {
         let other = |_| {
             Error::Usage(format!(
-                "the profile is for {}, but the stream's columns are those of another kind of data",
+                "the profile is for {}, but the stream's columns are those of another kind of data{needs}",
                 U::KIND
             ))
         };
@@ -37,5 +38,9 @@ fn of_kind<U: Kind>(
         last = running.decision;
         each(&running)
     })?;
+    if let Some(running) = monitor.flush()? {
+        last = running.decision;
+        each(&running)?;
+    }
     Ok(last)
 }

@@ -62,3 +62,27 @@ fn a_closed_pipe_is_success() {
         desk.command("inspect typing.csv").stdout(writer).stderr(Stdio::piped()).output().unwrap();
     assert!(ended.status.success() && ended.stderr.is_empty());
 }
+
+#[test]
+fn every_command_has_an_example_and_completes() {
+    let desk = Desk::new();
+    let (help, script) = (desk.run("--help"), desk.run("completions bash"));
+    let commands = help
+        .lines()
+        .skip_while(|line| *line != "Commands:")
+        .skip(1)
+        .take_while(|line| !line.is_empty());
+    let commands = Vec::from_iter(
+        commands
+            .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+            .filter(|name| !["", "help"].contains(name)),
+    );
+    assert!(commands.len() >= 10);
+    for command in commands {
+        assert!(
+            desk.run(&format!("{command} --help")).contains(&format!("  kinesig {command} "))
+                && script.contains(command),
+            "{command}"
+        );
+    }
+}

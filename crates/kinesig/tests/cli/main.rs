@@ -7,6 +7,8 @@ mod free_text;
 mod metrics;
 mod profiles;
 mod real_data;
+mod reports;
+mod shards;
 mod touch;
 
 use std::io::Write;
@@ -60,6 +62,7 @@ impl Desk {
         };
         let mut command = Command::new(env!("CARGO_BIN_EXE_kinesig"));
         command.current_dir(self.0.path()).args(line.split_whitespace().map(argument));
+        command.env("XDG_CACHE_HOME", self.path(".cache"));
         command
     }
 

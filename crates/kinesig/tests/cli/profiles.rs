@@ -128,7 +128,7 @@ fn a_stream_answers_before_it_ends() {
         writeln!(input, "{letter},down,{}\n{letter},up,{}", 150 * key, 150 * key + 80).unwrap();
     }
     BufReader::new(child.stdout.take().unwrap()).read_line(&mut line).unwrap();
-    assert_eq!(line, "rejected  after 100 keystrokes: the timing is machine-regular\n");
+    assert_eq!(line, "rejected  after 100 keystrokes: the input is machine-regular\n");
     drop(input);
     assert_eq!(child.wait().unwrap().code(), Some(1));
 }

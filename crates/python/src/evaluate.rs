@@ -1,0 +1,53 @@
+use std::sync::Arc;
+
+use kinesig::{Input, cli};
+use pyo3::prelude::*;
+use pyo3::types::{PyBytes, PyDict};
+
+use crate::data::Data;
+use crate::method::{Failure, register};
+use crate::{Shown, columns, job, raise, shown};
+
+/// What an evaluation found.
+#[pyclass(frozen, module = "kinesig._native")]
+pub struct Evaluations(Arc<kinesig::Evaluations>);
+
+/// `methods` are objects of Python by their names, and `shares` what shards of this evaluation gave.
+#[pyfunction]
+pub fn evaluate(
+    py: Python,
+    data: &Data,
+    flags: Vec<String>,
+    methods: Vec<(String, Py<PyAny>)>,
+    shares: Vec<Vec<u8>>,
+    threads: usize,
+) -> PyResult<Evaluations> {
+    let input: Arc<Input> = data.0.clone();
+    // Methods in Python hold the GIL anyway, and need not expect threads.
+    job::run(py, if methods.is_empty() { threads } else { 1 }, move |stop| {
+        let mut request = cli::evaluation(&flags, &input).map_err(raise)?;
+        let failure = Failure::default();
+        for (name, object) in methods {
+            request.methods = register(request.methods, &name, object, &failure, stop);
+        }
+        request.shares = shares;
+        let evaluations = kinesig::evaluate(&input, &request, stop);
+        failure.take().map_or_else(|| Ok(Evaluations(evaluations.map_err(raise)?.into())), Err)
+    })
+}
+
+#[pymethods]
+impl Evaluations {
+    fn shown(&self) -> PyResult<Shown> {
+        shown(&*self.0)
+    }
+
+    fn trials<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let all = self.0.clone();
+        columns::as_dict(py, job::run(py, 1, move |_| Ok(columns::of_table(all.trials())))?)
+    }
+
+    fn share<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        Ok(PyBytes::new(py, &self.0.share().map_err(raise)?))
+    }
+}
