@@ -22,6 +22,7 @@ const COMPARISONS: &[(&str, Comparison)] = &[
     ("eer", compare::eer::speed),
     ("shards", compare::shards::ten_thousand_users),
     ("python", compare::python::against_peers),
+    ("collect", compare::collect::under_load),
     ("profiles", compare::profiles::enrol_and_verify),
 ];
 

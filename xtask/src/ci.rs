@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use crate::tools::{Python, cargo, run as run_command};
+use crate::tools::{Python, cargo, command, root, run as run_command};
 
 pub fn run() -> Result<()> {
     run_command(&mut cargo("fmt --all --check"))?;
@@ -24,5 +24,13 @@ pub fn run() -> Result<()> {
     python.install_kinesig()?;
     python.module("mypy")?;
     python.module("pytest --quiet")?;
-    crate::docs::run(&python)
+    crate::docs::run(&python)?;
+
+    for arguments in ["ci --no-audit --no-fund", "run check", "test"] {
+        let mut npm = command("npm", arguments);
+        npm.current_dir(root().join("crates/collect"))
+            .env("KINESIG", python.0.with_file_name("kinesig"));
+        run_command(&mut npm)?;
+    }
+    Ok(())
 }

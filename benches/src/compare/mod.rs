@@ -1,5 +1,6 @@
 //! One module for each comparison.
 
+pub mod collect;
 pub mod distances;
 pub mod eer;
 pub mod events;

@@ -25,7 +25,7 @@ pub use file_names::file_name;
 pub use logins::{Attempt, Login, LoginField, Logins, Participant, Processed};
 pub use options::{Columns, Encoding, Options, TimeUnit};
 pub use parse::verdicts::{Side, WordResults, WordVerdict};
-pub use read::{Data, KeyNames, Reading, Skipped, checksum, read, read_bytes};
+pub use read::{Data, KeyNames, Reading, Skipped, checksum, read, read_bytes, read_text};
 pub use scores::{ScoreFiles, ScoreRow, read_scores};
 pub use stream::{Streamed, stream};
 pub use write::{Access, Cell, FeatureTable, Output, Plain, Target, text_cell, typed_text, write};

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, HashSet};
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -12,6 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::join::Gathered;
 use crate::parse::{Recognised, parse};
 use crate::source::{self, Source};
+use crate::table::decoded;
 use crate::{Error, Logins, Options, WordResults, mendeley};
 
 /// Data, with an account of how it was read.
@@ -74,6 +75,18 @@ pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Reading, Error>
 /// The same for the content of one file. Errors call it `name`.
 pub fn read_bytes(name: &str, bytes: Arc<[u8]>, options: &Options) -> Result<Reading, Error> {
     read_sources(name.as_ref(), vec![Source::in_memory(name, bytes)], options)
+}
+
+/// A small text file, such as one of settings: UTF-8, or what its byte-order mark says.
+pub fn read_text(path: &Path, most_bytes: u64) -> Result<String, Error> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| {
+        decoded(file, &Options::default()).take(most_bytes + 1).read_to_end(&mut bytes)
+    });
+    if read.map_err(|error| Error::new(path, error))? as u64 > most_bytes {
+        return Err(Error::new(path, format!("this is above the limit of {most_bytes} bytes")));
+    }
+    String::from_utf8(bytes).map_err(|_| Error::new(path, "this is not UTF-8; save it as that"))
 }
 
 /// The SHA-256 of a file, in hexadecimal. For a folder, it is that of what `sha256sum` prints in it for its

@@ -15,6 +15,9 @@ const NAMED_FILES: usize = 5;
 pub struct Input {
     /// The data, and how it was read.
     pub reading: Reading,
+    /// For a study, whose tasks are of different kinds: the name of that one, and the other tasks.
+    task: Option<String>,
+    others: Vec<Self>,
     origin: Origin,
     /// How it was read, for telling one run from another.
     pub(crate) options: Options,
@@ -42,26 +45,80 @@ impl Input {
     /// Reads a file, a folder or a zip.
     pub fn read(path: impl AsRef<Path>, options: &Options) -> Result<Self, Error> {
         let origin = Origin::Path(path.as_ref().into());
-        Ok(Self { reading: kinesig_io::read(&path, options)?, origin, options: options.clone() })
+        #[cfg(feature = "collect")]
+        if let Some(study) = kinesig_collect::Study::find(&path) {
+            let own = |(task, reading)| Self {
+                task: Some(task),
+                ..Self::new(reading, origin.clone(), options)
+            };
+            let mut tasks = study.read()?.into_iter().map(own);
+            let first = tasks
+                .next()
+                .ok_or_else(|| kinesig_io::Error::new(&path, "this study has no recordings yet"))?;
+            return Ok(Self { others: tasks.collect(), ..first });
+        }
+        Ok(Self::new(kinesig_io::read(&path, options)?, origin, options))
+    }
+
+    fn new(reading: Reading, origin: Origin, options: &Options) -> Self {
+        Self { reading, task: None, others: Vec::new(), origin, options: options.clone() }
+    }
+
+    /// Each task of a study, or the one with this name. Other data is one.
+    pub(crate) fn tasks(&self, name: Option<&str>) -> Result<Vec<&Self>, Error> {
+        let all = [self].into_iter().chain(&self.others);
+        let tasks = Vec::from_iter(
+            all.filter(|own| name.zip(own.task()).is_none_or(|(name, own)| name == own)),
+        );
+        crate::require(
+            !tasks.is_empty(),
+            &format!("there is no such task; the study has {}", self.task_names()),
+        )?;
+        Ok(tasks)
+    }
+
+    /// The one task of a study that has this name, or else this kind of data. Other data is that one.
+    pub fn pick(&self, name: Option<&str>, kind: Option<&str>) -> Result<&Self, Error> {
+        let mut tasks = self.tasks(name)?;
+        if tasks.len() > 1 {
+            tasks.retain(|own| kind.is_none_or(|kind| own.reading.data.kind() == kind));
+        }
+        crate::require(
+            tasks.len() == 1,
+            &format!("choose one of the study's tasks with --task: {}", self.task_names()),
+        )?;
+        Ok(tasks[0])
+    }
+
+    /// Which task of a study [`reading`](Self::reading) is.
+    pub fn task(&self) -> Option<&str> {
+        self.task.as_deref()
+    }
+
+    fn task_names(&self) -> String {
+        Vec::from_iter([self].into_iter().chain(&self.others).filter_map(Self::task)).join(", ")
     }
 
     /// Reads the content of one file. Errors call it `name`.
     pub fn from_bytes(name: &str, bytes: Arc<[u8]>, options: &Options) -> Result<Self, Error> {
         let reading = kinesig_io::read_bytes(name, bytes.clone(), options)?;
-        Ok(Self { reading, origin: Origin::Bytes(bytes), options: options.clone() })
+        Ok(Self::new(reading, Origin::Bytes(bytes), options))
     }
 
-    /// The SHA-256 of its [files](kinesig_io::checksum); or, if it had none, of its plain layout.
+    /// The SHA-256 of its [files](kinesig_io::checksum); or, for a study or data without files, of its plain layout.
     pub fn checksum(&self) -> Result<String, Error> {
         let mut hash = Sha256::new();
         match &self.origin {
-            Origin::Path(path) if path.is_file() || path.is_dir() => {
+            Origin::Path(path) if self.task.is_none() && (path.is_file() || path.is_dir()) => {
                 return Ok(kinesig_io::checksum(path, &self.reading.skipped)?);
             }
             Origin::Bytes(bytes) => hash.update(bytes),
             _ => {
-                let table = self.reading.data.plain(&self.reading.key_names);
-                let written = table.map_or(Ok(()), |table| table.write_csv(&mut hash));
+                let mut tables = self
+                    .tasks(None)?
+                    .into_iter()
+                    .filter_map(|own| own.reading.data.plain(&own.reading.key_names));
+                let written = tables.try_for_each(|table| table.write_csv(&mut hash));
                 written.map_err(|error| kinesig_io::Error::new(self.name(), error))?
             }
         }
@@ -96,11 +153,16 @@ impl Input {
             .chain(named)
             .chain(more)
             .chain(crate::inspect::device_notes(&self.reading.data))
+            .chain(self.others.iter().flat_map(Self::notes))
             .collect()
     }
 
     /// Refuses an output path that is, or is among, the files that were read.
     pub(crate) fn protect(&self, out: &Path) -> Result<(), Error> {
+        #[cfg(feature = "collect")]
+        if let Some(study) = self.paths().first().and_then(kinesig_collect::Study::find) {
+            return Ok(study.refuse_inside(out)?);
+        }
         let is_skipped = self.reading.skipped.iter().any(|file| is_within(out, &file.path));
         if is_skipped { Ok(()) } else { protect(self.paths(), out) }
     }
@@ -120,6 +182,8 @@ impl From<Data> for Input {
                 key_names,
                 logins: None,
             },
+            task: None,
+            others: Vec::new(),
             origin: Origin::Memory,
             options: Options::default(),
         }

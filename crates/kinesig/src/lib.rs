@@ -46,6 +46,8 @@ pub use {
     kinesig_sim as sim, kinesig_touch as touch, kinesig_verify as verify, kinesig_words as words,
 };
 
+#[cfg(feature = "collect")]
+pub use kinesig_collect as collect;
 #[cfg(feature = "neural")]
 pub use kinesig_neural as neural;
 

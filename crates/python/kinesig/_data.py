@@ -133,7 +133,7 @@ def as_csv(table: Table) -> bytes:
     if any(name is not None and name not in whole.columns for name in whole.index.names):
         whole = whole.reset_index()
 
-    def values(column: pd.Series[Any]) -> Any:
+    def values(column: Any) -> Any:
         kind = column.dtype.kind
         if kind in "mM":
             origin = pd.Timedelta(0) if kind == "m" else pd.Timestamp(0, tz=column.dt.tz)

@@ -119,7 +119,7 @@ class _Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("criterion is 'gini', 'entropy' or 'log_loss'")
         if self.max_samples is not None and not self.bootstrap:
             raise ValueError("max_samples goes with bootstrap=True")
-        named = {
+        named: dict[object, int] = {
             "sqrt": math.isqrt(columns),
             "log2": max(int(math.log2(columns)), 1),
             None: columns,
@@ -131,7 +131,7 @@ class _Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "trees": self._count("n_estimators"),
             "random_splits": self._random_splits,
             "entropy": self.criterion != "gini",
-            "max_features": named.get(self.max_features) or self._count("max_features", columns),  # type: ignore[arg-type]
+            "max_features": named.get(self.max_features) or self._count("max_features", columns),
             "max_depth": None if self.max_depth is None else self._count("max_depth"),
             "min_samples_split": self._count("min_samples_split", rows, least=2, up=True),
             "min_samples_leaf": self._count("min_samples_leaf", rows, up=True),
@@ -142,7 +142,7 @@ class _Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             else self._count("max_samples", weights.sum()),
             "out_of_bag": bool(self.oob_score),
             "threads": self._threads(),
-            "seed": int(seed) % 2**64,  # type: ignore[arg-type]
+            "seed": int(seed) % 2**64,
         }
 
     def _count(self, name: str, whole: float = 0, least: int = 1, up: bool = False) -> int:

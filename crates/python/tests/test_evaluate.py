@@ -26,7 +26,7 @@ def test_evaluate_gives_what_the_command_does(typing, command, tmp_path):
     assert result == command("evaluate", typing, "--method=cadence,itad", "--window=50", "--seed=2")
     assert "EER, pooled" in str(result) and pickle.loads(pickle.dumps(result)) == result
     assert "--window=50" in (tmp_path / "r" / "index.html").read_text()
-    assert kinesig.metrics(result.trials()).differences == result.differences
+    assert kinesig.metrics(result.trials(), seed=2).differences == result.differences
 
 
 def test_a_method_in_python_runs_under_the_protocol(typing):

@@ -55,6 +55,9 @@ pub(super) enum Command {
         /// plain, lsia, lsia-binary, ul-keystroke, aitouch or poster
         #[arg(long, value_name = "LAYOUT")]
         to: Target,
+        /// Which task, of a study
+        #[arg(long, value_name = "NAME")]
+        task: Option<String>,
         /// The file or new folder to write, readable only by you
         #[arg(long, value_name = "PATH")]
         out: PathBuf,
@@ -125,6 +128,13 @@ pub(super) enum Command {
         #[arg(long, value_name = "PATH")]
         out: PathBuf,
     },
+    /// Collect your own study in the browser
+    #[cfg(feature = "collect")]
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  kinesig collect serve my-study\n  kinesig collect export my-study --out exported"
+    )]
+    Collect(super::collect::Collect),
     /// Print a script that completes this command in a shell
     #[command(
         after_help = "Example:\n  kinesig completions bash > ~/.local/share/bash-completion/completions/kinesig"

@@ -1,6 +1,8 @@
 //! The command line: the only part of Kinesig that prints.
 
 mod args;
+#[cfg(feature = "collect")]
+mod collect;
 mod flags;
 mod journal;
 mod profiles;
@@ -61,8 +63,10 @@ fn execute(cli: Cli, arguments: &[OsString]) -> Result<u8, Error> {
             wrote_report(out.as_deref());
             show(&crate::inspect(&input), json)?
         }
-        Command::Convert { data, to, out } => {
-            let inexact = crate::convert(&read(&data, false)?, to, &out)?;
+        Command::Convert { data, to, task, out } => {
+            let input = read(&data, false)?;
+            crate::require(task.is_none() || input.task().is_some(), "--task goes with a study")?;
+            let inexact = crate::convert(input.pick(task.as_deref(), None)?, to, &out)?;
             described(&inexact).for_each(|line| note(&line));
         }
         Command::Evaluate { data, evaluate, json } => {
@@ -116,6 +120,8 @@ fn execute(cli: Cli, arguments: &[OsString]) -> Result<u8, Error> {
         Command::Enroll(arguments) => arguments.run(seed)?,
         Command::Verify(arguments) => return arguments.run(),
         Command::Identify(arguments) => arguments.run()?,
+        #[cfg(feature = "collect")]
+        Command::Collect(command) => command.run()?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kinesig", &mut script);

@@ -120,7 +120,40 @@ pub(crate) fn measure(
     progress: &dyn Progress,
     is_brief: bool,
 ) -> Result<Evaluations, Error> {
-    let (Evaluate { selection, methods, .. }, progress) = (request, (progress, is_brief));
+    let tasks = input.tasks(request.selection.task.as_deref())?;
+    if let [only] = tasks[..] {
+        return of_task(only, request, (progress, is_brief));
+    }
+    require(
+        request.measure.curve.is_none() && !request.wants_words(),
+        "choose one of the study's tasks with --task",
+    )?;
+    // A method or a flag may suit only some of a study's tasks, and some may have too little data so far.
+    let mut all = Evaluations::default();
+    for task in tasks {
+        match progress.check().map(|()| of_task(task, request, (progress, is_brief)))? {
+            Ok(own) => {
+                (all.parts, all.notes) =
+                    ([all.parts, own.parts].concat(), [all.notes, own.notes].concat())
+            }
+            Err(error) => all
+                .notes
+                .push(format!("task {} is left out: {error}", task.task().unwrap_or_default())),
+        }
+    }
+    if all.parts.is_empty() {
+        Err(EvalError::TooLittleData(all.notes.join("; ")).into())
+    } else {
+        Ok(all)
+    }
+}
+
+fn of_task(
+    input: &Input,
+    request: &Evaluate,
+    progress: (&dyn Progress, bool),
+) -> Result<Evaluations, Error> {
+    let Evaluate { selection, methods, .. } = request;
     match &input.reading.data {
         Data::FreeText(data) => each(&selection.tasks(data)?, request, progress, free_text),
         Data::FixedText(data) => each(&selection.phrases(data)?, request, progress, |run| {
@@ -316,7 +349,10 @@ impl Evaluate {
             !self.is_sharded() || !self.wants_words(),
             "--export-words and --cross-validate need the whole run",
         )?;
-        self.measure.out.iter().try_for_each(|folder| crate::reports::check(folder))?;
+        self.measure.out.iter().try_for_each(|folder| {
+            crate::reports::check(folder).and_then(|()| input.protect(folder))
+        })?;
+        self.export_words.iter().try_for_each(|folder| input.protect(folder))?;
         self.measure.settings.check()?;
         let outputs = [&self.scores, &self.measure.curve];
         outputs.into_iter().flatten().try_for_each(|out| input.protect(out))?;

@@ -62,6 +62,7 @@ pub struct Extracted<'a> {
 
 /// Computes a set of features.
 pub fn features<'a>(input: &'a Input, request: &Extract) -> Result<Extracted<'a>, Error> {
+    let input = input.pick(request.selection.task.as_deref(), None)?;
     crate::require(
         !request.per_measurement || matches!(input.reading.data, Data::Touch(_)),
         "--per-measurement goes with touch data",

@@ -42,6 +42,9 @@ pub struct Inspection {
     skipped: Vec<SkippedFile>,
     notes: Vec<String>,
     per_user: Vec<UserCounts>,
+    /// The other tasks of a study.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    other_tasks: Vec<Self>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -79,6 +82,7 @@ pub fn inspect(input: &Input) -> Inspection {
         skipped: reading.skipped.iter().map(skipped).collect(),
         notes: device_notes(&reading.data),
         per_user: Vec::new(),
+        other_tasks: input.tasks(None).into_iter().flatten().skip(1).map(inspect).collect(),
     };
     match &reading.data {
         Data::FreeText(data) => {
@@ -222,7 +226,7 @@ impl fmt::Display for Inspection {
             grid.row(more(self.per_user.len()));
             write!(formatter, "\n\n{}", grid.to_string().trim_end())?;
         }
-        Ok(())
+        self.other_tasks.iter().try_for_each(|task| write!(formatter, "\n\n\n{task}"))
     }
 }
 

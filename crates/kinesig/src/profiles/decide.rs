@@ -110,9 +110,8 @@ pub fn identify(
         U::KIND
     }
     let profiles = Vec::from_iter(profiles.iter().map(Borrow::borrow));
-    let fits = |any: &&AnyProfile| {
-        of_any_kind!(any, profile => kind(profile)) == input.reading.data.kind()
-    };
+    let data = &input.tasks(whose.selection.task.as_deref())?[0].reading.data;
+    let fits = |any: &&AnyProfile| of_any_kind!(any, profile => kind(profile)) == data.kind();
     let first = profiles.iter().copied().find(fits).or(profiles.first().copied());
     let first = first.ok_or_else(|| {
         Error::Usage("there are no profiles; make them with `kinesig enroll`".into())
@@ -146,7 +145,8 @@ impl AnyProfile {
 
 impl Whose {
     fn select<U: Kind>(&self, input: &Input) -> Result<(DataSet<U>, Vec<String>), Error> {
-        let data = U::require(&input.reading.data)?;
+        let data =
+            U::require(&input.pick(self.selection.task.as_deref(), Some(U::KIND))?.reading.data)?;
         let mut data = if self.selection.phrase.is_some() || self.selection.align {
             let mut parts = U::select(&data, &self.selection)?;
             require(

@@ -58,6 +58,7 @@ pub fn enroll(input: &Input, request: &Enroll, out: Option<&Path>) -> Result<Enr
             .into());
         }
     }
+    let input = input.pick(request.selection.task.as_deref(), None)?;
     let enrolled = match (request.update, &input.reading.data) {
         (Some(AnyProfile::FixedText(_)), _) | (None, Data::FixedText(_)) => {
             request.run::<Entry>(input)
@@ -80,7 +81,11 @@ impl Enroll<'_> {
     fn run<U: Kind>(&self, input: &Input) -> Result<Enrolled, Error> {
         let data = U::require(&input.reading.data)?;
         let (user, mut notes) = self.own(&data)?;
-        let others = match self.background.map(|background| &background.reading.data) {
+        let background = self
+            .background
+            .map(|own| own.pick(self.selection.task.as_deref(), Some(U::KIND)))
+            .transpose()?;
+        let others = match background.map(|background| &background.reading.data) {
             None => data,
             Some(other) => U::units(other).ok_or_else(|| {
                 Error::Usage(format!(

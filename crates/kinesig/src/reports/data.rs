@@ -26,8 +26,20 @@ pub fn draw_data(input: &Input, flags: &[String]) -> Result<Report, Error> {
         "inspect",
         flags,
     );
-    let section =
-        report.section(format!("Layout {}, {}", input.reading.layout, input.reading.data.kind()));
+    for own in input.tasks(None)? {
+        let title = own
+            .task()
+            .map_or(format!("Layout {}", own.reading.layout), |task| format!("Task {task}"));
+        let section = report.section(format!("{title}, {}", own.reading.data.kind()));
+        draw(section, own)?;
+        own.task()
+            .iter()
+            .for_each(|task| section.prefix(&format!("{}-", kinesig_io::file_name(task))));
+    }
+    Ok(report)
+}
+
+fn draw(section: &mut Section, input: &Input) -> Result<(), Error> {
     section.items.extend(crate::text::described(&input.reading.repairs).map(Into::into));
     match &input.reading.data {
         Data::FreeText(data) => people(typing(section, data, |typed| vec![typed]), data),
@@ -47,7 +59,7 @@ pub fn draw_data(input: &Input, flags: &[String]) -> Result<Report, Error> {
             ));
         }
     }
-    Ok(report)
+    Ok(())
 }
 
 fn people<U: Unit>(section: &mut Section, data: &DataSet<U>) {

@@ -35,11 +35,14 @@ pub fn draw_evaluations(
     let section = report.section("Protocol").add(protocol::describe(request, first));
     notes(section, crate::text::described(&input.reading.repairs).chain(all.notes.iter().cloned()));
 
-    let [by_window, by_training] = sweeps::run(input, request, &all.parts, progress)?;
     let parts = Vec::from_iter(all.parts.chunk_by(|a, b| a.part == b.part));
     for (place, methods) in parts.iter().enumerate() {
         let Evaluation { part, users, unit, simulated, .. } = &methods[0];
         let section = report.section(heading(&part.to_string(), *simulated));
+        let own_protocol = protocol::describe(request, &methods[0]);
+        section.items.extend(
+            (own_protocol != protocol::describe(request, first)).then(|| own_protocol.into()),
+        );
         section.add(format!("{} users were evaluated.", count(*users)));
         notes(section, methods.iter().flat_map(|own| own.notes.iter().cloned()));
         let differences = rates::differences(&all.differences, &part.to_string());
@@ -58,6 +61,7 @@ pub fn draw_evaluations(
             rates::identification(section, &Vec::from_iter(accuracies), differences);
         } else {
             rates::verification(section, &measured, differences, false)?;
+            let [by_window, by_training] = sweeps::run(input, request, methods, progress)?;
             let figures = [
                 by_window.figure("eer-by-window", "EER by the length of a probe.", format!("Window ({unit})"), part, methods),
                 by_training.figure("eer-by-training", "EER by how much is enrolled. The last point is all of it, at the median user's amount.", format!("Enrolled ({unit})"), part, methods),

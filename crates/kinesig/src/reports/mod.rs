@@ -23,6 +23,7 @@ const MARK: &str = r#"<meta name="generator" content="Kinesig">"#;
 /// Writes `index.html` into a folder, and beside it each figure as SVG, each table as LaTeX, and both as
 /// CSV. It takes the place of an earlier report there, and of no other file.
 pub fn save_report(report: &Report, input: &Input, folder: &Path) -> Result<(), Error> {
+    input.protect(folder)?;
     save(report, folder, |path| input.protect(path))
 }
 

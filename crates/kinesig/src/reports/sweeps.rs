@@ -7,13 +7,13 @@ use kinesig_metrics::Settings;
 use kinesig_report::{Axis, Chart, Figure, Scale, Series, Style};
 use kinesig_verify::{MethodError, Progress};
 
-use crate::{Error, Evaluate, Evaluation, Input, Measure, PartName};
+use crate::{Error, Evaluate, Evaluation, Input, Measure, PartName, Selection};
 
 /// For each part and method, the pooled EER at some sizes.
 #[derive(Default)]
 pub(super) struct Sweep(BTreeMap<(String, String), Vec<[f64; 2]>>);
 
-/// By window, and by training size. A protocol that fixes one has none for it.
+/// For the methods of one part: by window, and by training size. A protocol that fixes one has none for it.
 pub(super) fn run(
     input: &Input,
     request: &Evaluate,
@@ -28,6 +28,11 @@ pub(super) fn run(
     let settings = Settings { intervals: false, ..request.measure.settings.clone() };
     let usual = Evaluate {
         method: Some(first.method.clone()),
+        selection: Selection {
+            task: first.part.task.clone(),
+            phrase: first.part.phrase.map(|number| number.to_string()),
+            ..request.selection.clone()
+        },
         protocol: crate::Protocol::NAMES
             .iter()
             .find(|(_, name)| *name == first.protocol)

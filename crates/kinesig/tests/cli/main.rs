@@ -1,5 +1,7 @@
 //! The real binary, run as people run it.
 
+#[cfg(feature = "collect")]
+mod collect;
 mod emg;
 mod faults;
 mod fixed_text;
