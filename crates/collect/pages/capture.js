@@ -42,7 +42,7 @@ export function captureKeys(field, signal) {
   const keystrokes = [];
   /** @type {Map<string, {keystroke: Keystroke, seen: number}>} The keys that are down, by physical key. */
   const down = new Map();
-  let [inserted, gap, awaitsInput] = [0, true, false];
+  let [inserted, gap, awaitsInput, previous, composed] = [0, true, false, "", ""];
   const target = /** @type {HTMLElement} */ (field);
   const physical = (/** @type {KeyboardEvent} */ event) => event.code || event.key;
 
@@ -57,10 +57,14 @@ export function captureKeys(field, signal) {
         if (held) held.seen = event.timeStamp;
         return;
       }
-      const key = event.key === "Process" ? "Unidentified" : event.key;
+      // An input method has the keys, unless it only puts an accent on a letter.
+      const isAccent = event.key === "Dead" || previous === "Dead";
+      const key = event.keyCode === 229 && !isAccent || event.key === "Process" ? "Unidentified" : event.key;
+      previous = event.key === "Shift" ? previous : event.key;
       const keystroke = { key, press: timeOf(event), release: null, gap };
       keystrokes.push(keystroke);
-      down.set(physical(event), { keystroke, seen: event.timeStamp });
+      // macOS reports Caps Lock as down for as long as its light is on.
+      if (key !== "CapsLock" || !navigator.userAgent.includes("Mac")) down.set(physical(event), { keystroke, seen: event.timeStamp });
       gap = false;
     },
     { signal },
@@ -84,13 +88,14 @@ export function captureKeys(field, signal) {
     "input",
     (event) => {
       const [kind, text] = event instanceof InputEvent ? [event.inputType, event.data] : ["", ""];
-      const isTyped = kind === "insertText" && awaitsInput && [...(text ?? "")].length <= 1;
-      if (
-        !isTyped &&
-        !/^(delete|history|insertLineBreak|insertCompositionText|insertFromComposition)/.test(kind)
-      ) {
+      const isComposed = /Composition/.test(kind);
+      const isTyped = isComposed
+        ? awaitsInput || (text ?? "").length <= composed.length
+        : kind === "insertText" && awaitsInput && [...(text ?? "")].length <= 1;
+      if (!isTyped && !/^(delete|history|insertLineBreak)/.test(kind)) {
         [inserted, gap] = [inserted + 1, true];
       }
+      composed = isComposed ? (text ?? composed) : "";
       awaitsInput = false;
     },
     { signal },
@@ -134,6 +139,8 @@ export function captureTouch(element, signal) {
   const down = new Map();
   /** @type {Gesture} */
   let open = { points: [], cancelled: false };
+  /** @type {PointerEvent[]} The last event of each finger while it touched. */
+  const contacts = [];
   let landed = 0;
 
   function close() {
@@ -159,7 +166,9 @@ export function captureTouch(element, signal) {
     const moves = event.type === "pointermove" ? (event.getCoalescedEvents?.() ?? []) : [];
     // A cancellation has no place of its own.
     for (const own of event.type === "pointercancel" ? [] : moves.length > 0 ? moves : [event]) {
-      const { clientX, clientY, pressure, width, height } = own;
+      // A finger that has lifted has neither pressure nor size, so it keeps its last.
+      if (event.type !== "pointerup") contacts[finger] = own;
+      const [{ clientX, clientY }, { pressure, width, height }] = [own, contacts[finger]];
       open.points.push([
         timeOf(own),
         finger,

@@ -44,7 +44,7 @@ while (!hasLeft) {
     await runSession(fresh, waiting, outbox);
   }
   if (hasLeft) break;
-  show(words.sending, paragraph(words.sendingWhy), make("progress"));
+  show(words.sending, paragraph(words.sendingWhy), make("progress"), exit());
   await outbox.empty();
 }
 
@@ -110,9 +110,13 @@ function home({ pseudonym, session, sessions, ended, days_between_sessions }) {
     ...(ended ? [paragraph(words.stored(session - 1), "good")] : []),
     make("label", {}, words.link, link),
     ...next,
-    make("footer", {}, make("button", { className: "danger", onclick: withdraw }, words.withdraw)),
+    exit(),
   );
   return once(start, "click");
+}
+
+function exit() {
+  return make("footer", {}, make("button", { className: "danger", onclick: withdraw }, words.withdraw));
 }
 
 async function withdraw() {

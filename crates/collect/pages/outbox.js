@@ -9,7 +9,7 @@ import { words } from "./words.js";
  * @property {string} id
  * @property {number} order
  * @property {number} progress How far it takes its step.
- * @property {{session: number, step: string, content: object}} recording
+ * @property {{session: number, step: string, text?: string, content: object}} recording
  */
 
 export class Outbox {

@@ -46,7 +46,8 @@ export async function runSession({ session, steps }, waiting, outbox) {
           make("footer", {}, pause),
         ),
       record(content, progress) {
-        outbox.add({ session, step: step.name, content }, progress);
+        const text = step.kind === "phrase" ? step.text : undefined;
+        outbox.add({ session, step: step.name, text, content }, progress);
         desk.done += progress;
       },
     };

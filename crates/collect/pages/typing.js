@@ -93,8 +93,9 @@ export async function typeEntries(step, desk) {
 
   const entered = new EventTarget();
   for (const [place, { input }] of fields.entries()) {
-    input.onkeydown = ({ key, repeat, isComposing }) => {
-      if (key !== "Enter" || repeat || isComposing || !input.value) return;
+    input.onkeydown = ({ key, keyCode, repeat, isComposing }) => {
+      // Safari's Enter that ends a composition has only the code to show for it.
+      if (key !== "Enter" || repeat || isComposing || keyCode === 229 || !input.value) return;
       if (place + 1 < fields.length) fields[place + 1].input.focus();
       else entered.dispatchEvent(new Event("enter"));
     };
@@ -138,7 +139,7 @@ export async function typeText(step, desk) {
     next.disabled = typed < step.needs;
   };
   field.onkeydown = ({ repeat, key }) => {
-    typed += Number(!repeat && Boolean(key));
+    typed += Number(!repeat && Boolean(key) && !BESIDE.test(key));
     count();
   };
   keepSaving((all) => {
@@ -153,6 +154,7 @@ export async function typeText(step, desk) {
     copy ? words.copy : words.answer,
     prompt,
     paragraph(words.textHow, "soft"),
+    ...(typed > 0 ? [paragraph(words.textResumed, "good")] : []),
     field,
     counter,
     next,

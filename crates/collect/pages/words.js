@@ -43,6 +43,7 @@ const en = {
   wrong: "That had a slip, a correction or pasted text. Once more, please.",
   answer: "Write a few lines",
   copy: "Copy this text",
+  textResumed: "What you typed before is stored. Go on from about where you were.",
   textHow: "What you type here is stored, so write nothing private. Mistakes do not matter.",
   FruitNinja: [
     "Slice the fruit",
@@ -55,10 +56,11 @@ const en = {
   PuzzleSliding: ["Slide the puzzle", "Drag tiles into the gap until the picture is whole."],
   GearMatching: [
     "Match the gear",
-    "Move the gear onto its outline. Pinch and turn it with two fingers until the notches meet.",
+    "Move the gear onto its outline. Pinch and turn it with two fingers until the white dots meet.",
   ],
   play: (/** @type {number} */ seconds) => `Play for ${seconds} s`,
-  skip: "I have no touch screen: skip the games",
+  noTouch: "The games need a touch screen. To play them, pause now and open your private link on a phone or a tablet.",
+  skip: "Skip the games for good",
   lastScore: (/** @type {number} */ score) => `Your last score: ${score}`,
   find: "Find",
   sending: "Storing your session",
@@ -121,6 +123,7 @@ const es = {
   wrong: "Hubo un error, una corrección o texto pegado. Otra vez, por favor.",
   answer: "Escribe unas líneas",
   copy: "Copia este texto",
+  textResumed: "Lo que escribiste antes está guardado. Sigue más o menos por donde ibas.",
   textHow:
     "Lo que escribas aquí se guarda, así que no escribas nada privado. Los errores no importan.",
   FruitNinja: [
@@ -134,10 +137,11 @@ const es = {
   PuzzleSliding: ["Ordena el puzle", "Arrastra las piezas al hueco hasta completar la imagen."],
   GearMatching: [
     "Encaja el engranaje",
-    "Lleva el engranaje a su silueta. Pellízcalo y gíralo con dos dedos hasta que coincidan las marcas.",
+    "Lleva el engranaje a su silueta. Pellízcalo y gíralo con dos dedos hasta que coincidan los puntos blancos.",
   ],
   play: (seconds) => `Jugar ${seconds} s`,
-  skip: "No tengo pantalla táctil: saltar los juegos",
+  noTouch: "Los juegos necesitan una pantalla táctil. Para jugar, haz una pausa ahora y abre tu enlace privado en un móvil o una tableta.",
+  skip: "Saltar los juegos definitivamente",
   lastScore: (score) => `Tu última puntuación: ${score}`,
   find: "Busca",
   sending: "Guardando tu sesión",

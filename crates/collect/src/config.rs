@@ -171,10 +171,12 @@ impl Config {
             Err("each instruction needs a name of its own, in a-z, 0-9 and -, which is not that of a task".into())
         } else if has_repeats(&self.tasks) || has_repeats(&touch.scenes) {
             Err("name each task and each scene once".into())
-        } else if phrase.text.contains(char::is_control) {
-            Err("phrase.text is one line".into())
+        } else if phrase.text.contains(char::is_control) || phrase.text.trim() != phrase.text {
+            Err("phrase.text is one line, with no space at either end".into())
         } else if self.public_url.is_some() && self.public_host().is_none() {
             Err("public_url is an address such as \"https://study.example.org\"".into())
+        } else if self.tasks == [Task::Touch] {
+            Ok(Self { sessions: self.sessions.min(touch.sessions), ..self })
         } else {
             Ok(self)
         }

@@ -135,7 +135,12 @@ impl Tasks {
                 for Drawn { points, .. } in gestures {
                     let point = |(time, finger, x, y, pressure, width, height)| Point {
                         pressure,
-                        area: Point::ellipse(width, height),
+                        // Without a sensor, browsers say that a finger is one pixel wide.
+                        area: if (width, height) == (1.0, 1.0) {
+                            f64::NAN
+                        } else {
+                            Point::ellipse(width, height)
+                        },
                         finger,
                         ..Point::new(time, x, y)
                     };

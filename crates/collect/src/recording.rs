@@ -3,7 +3,7 @@
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 
-use crate::config::{Config, Scene};
+use crate::config::Scene;
 use crate::people::{is_label, now, unknown};
 use crate::{Refusal, plan};
 
@@ -18,6 +18,8 @@ const LONGEST_KEY: usize = 32;
 pub(crate) struct Recording {
     session: u32,
     step: String,
+    /// For a phrase, the text that was shown.
+    text: Option<String>,
     content: Content,
 }
 
@@ -134,8 +136,8 @@ impl Recording {
 
 impl Checked {
     /// Stores it, unless it is there already.
-    pub fn store(&self, db: &Connection, config: &Config, person: i64) -> Result<(), Refusal> {
-        let (Self { id, json, recording: Recording { session, step, content } }, size) =
+    pub fn store(&self, db: &Connection, person: i64) -> Result<(), Refusal> {
+        let (Self { id, json, recording: Recording { session, step, text: shown, content } }, size) =
             (self, self.json.len() as i64 + OVERHEAD);
         let used: i64 = db
             .prepare_cached("SELECT bytes FROM participants WHERE id = ?")?
@@ -160,13 +162,13 @@ impl Checked {
                 let (name, word) = credentials(db, person, *session, *owner.insert(account))?;
                 ("login", attempt(user_name.is_right(&name) && password.is_right(&word)))
             }
-            Content::Phrase { task, .. }
-                if config.phrase.instructions.iter().all(|own| own.name != *task) =>
-            {
-                return Err(Refusal::Invalid("the study has no such instruction"));
-            }
-            Content::Phrase { entry, .. } => {
-                ("phrase", attempt(entry.is_right(text.insert(&config.phrase.text))))
+            Content::Phrase { task, entry } => {
+                let mut served =
+                    db.prepare_cached("SELECT text FROM phrases WHERE task = ? AND text = ?")?;
+                let served: Option<String> =
+                    served.query_row(params![task, shown], |row| row.get(0)).optional()?;
+                let served = served.ok_or(Refusal::Invalid("the study has no such phrase"))?;
+                ("phrase", attempt(entry.is_right(text.insert(served))))
             }
             Content::Text { keystrokes, inserted } => {
                 let flawed = keystrokes

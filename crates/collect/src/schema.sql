@@ -43,6 +43,13 @@ CREATE TABLE attacks (
 ) STRICT;
 CREATE INDEX attacks_by_owner ON attacks (owner);
 
+-- Every instruction and text that the phrase has been served with. A page may be open across a change.
+CREATE TABLE phrases (
+    task TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (task, text)
+) STRICT;
+
 CREATE TABLE recordings (
     participant INTEGER NOT NULL REFERENCES participants ON DELETE CASCADE,
     id TEXT NOT NULL,

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use kinesig_io::{Access, Output};
+use percent_encoding::{NON_ALPHANUMERIC, percent_encode};
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
 use crate::config::TEMPLATE;
@@ -67,7 +68,7 @@ impl Study {
 
     /// A connection that has each commit on disk before it returns.
     pub(crate) fn writing(&self) -> Result<Connection, Error> {
-        let (mut db, version) = self.connect(OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        let (mut db, version) = self.connect(self.database(), OpenFlags::SQLITE_OPEN_READ_WRITE)?;
         let mut prepare = || {
             db.execute_batch(
                 "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
@@ -91,7 +92,20 @@ impl Study {
         &self,
         read: impl FnOnce(&Connection) -> rusqlite::Result<T>,
     ) -> Result<T, Error> {
-        let (mut db, _) = self.connect(OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY;
+        // SQLite makes a log even to read, which a read-only folder forbids. Without one, nobody is writing.
+        let archived = |error| match self.folder.join(format!("{DATABASE}-wal")).exists() {
+            true => Err(error),
+            false => {
+                let path = percent_encode(
+                    self.database().as_os_str().as_encoded_bytes(),
+                    NON_ALPHANUMERIC,
+                )
+                .to_string();
+                self.connect(format!("file:{path}?immutable=1"), flags | OpenFlags::SQLITE_OPEN_URI)
+            }
+        };
+        let (mut db, _) = self.connect(self.database(), flags).or_else(archived)?;
         db.transaction().and_then(|snapshot| read(&snapshot)).map_err(|error| self.error(error))
     }
 
@@ -99,12 +113,13 @@ impl Study {
         Error::new(self.database(), message)
     }
 
-    fn connect(&self, flags: OpenFlags) -> Result<(Connection, u32), Error> {
+    fn connect(
+        &self,
+        name: impl AsRef<Path>,
+        flags: OpenFlags,
+    ) -> Result<(Connection, u32), Error> {
         let open = || {
-            let db = Connection::open_with_flags(
-                self.database(),
-                flags | OpenFlags::SQLITE_OPEN_NO_MUTEX,
-            )?;
+            let db = Connection::open_with_flags(name, flags | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
             db.busy_timeout(Duration::from_secs(20))?;
             let version = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
             Ok::<_, rusqlite::Error>((db, version))

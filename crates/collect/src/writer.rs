@@ -1,20 +1,28 @@
 //! The one thread that writes to the database.
 
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
 use rusqlite::{Connection, TransactionBehavior};
-use tokio::sync::{mpsc, oneshot};
+use tokio::sync::oneshot;
 
 use crate::Refusal;
 
 /// With this many jobs waiting, further ones are refused: at most 250 MB of uploads.
 const MOST_WAITING: usize = 1000;
 const MOST_AT_ONCE: usize = 128;
+/// After this long without a job, the log is folded into the database's own file.
+const IDLE: Duration = Duration::from_millis(500);
+/// How long everyone may wait for a reader that holds a withdrawal up, and how soon that is tried again.
+const PATIENCE: Duration = Duration::from_secs(2);
+const RETRY: Duration = Duration::from_secs(10);
 
 /// Is given the database, or why there is none. It gives whether to keep its changes, and what to do once
 /// they are on disk or lost.
 type Job = Box<dyn FnOnce(Result<&Connection, Refusal>) -> (bool, Reply) + Send>;
 type Reply = Box<dyn FnOnce(Result<(), Refusal>)>;
 
-pub(crate) struct Writer(mpsc::Sender<(Job, Durability)>);
+pub(crate) struct Writer(mpsc::SyncSender<(Job, Durability)>);
 
 /// When a job is answered.
 #[derive(Clone, Copy, PartialEq)]
@@ -27,15 +35,11 @@ pub(crate) enum Durability {
 
 impl Writer {
     /// Also finishes a withdrawal that a crash cut off.
-    pub fn start(mut db: Connection) -> Result<Self, Refusal> {
+    pub fn start(db: Connection) -> Result<Self, Refusal> {
         scrub(&db)?;
-        let (sender, mut receiver) = mpsc::channel(MOST_WAITING);
-        std::thread::spawn(move || {
-            let mut jobs = Vec::new();
-            while receiver.blocking_recv_many(&mut jobs, MOST_AT_ONCE) > 0 {
-                run(&mut db, std::mem::take(&mut jobs));
-            }
-        });
+        db.busy_timeout(PATIENCE)?;
+        let (sender, receiver) = mpsc::sync_channel(MOST_WAITING);
+        std::thread::spawn(move || serve(db, &receiver));
         Ok(Self(sender))
     }
 
@@ -57,6 +61,27 @@ impl Writer {
         });
         self.0.try_send((job, durability)).map_err(|_| Refusal::TooFast)?;
         receiver.await.map_err(|_| Refusal::Storage("the writer has stopped".into()))?
+    }
+}
+
+/// What fails between the jobs is tried again later.
+fn serve(mut db: Connection, jobs: &Receiver<(Job, Durability)>) {
+    let mut scrubbed = Instant::now();
+    loop {
+        match jobs.recv_timeout(IDLE) {
+            Ok(first) => run(
+                &mut db,
+                [first].into_iter().chain(jobs.try_iter()).take(MOST_AT_ONCE).collect(),
+            ),
+            Err(RecvTimeoutError::Timeout) => {
+                drop(db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)"))
+            }
+            Err(RecvTimeoutError::Disconnected) => return,
+        }
+        if scrubbed.elapsed() > RETRY {
+            drop(scrub(&db));
+            scrubbed = Instant::now();
+        }
     }
 }
 

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use crate::Seed;
-use crate::key_names::{NAMED, PUNCTUATION, SHIFTED, SPELT};
+use crate::key_names::{FIREFOX, NAMED, PUNCTUATION, SHIFTED, SPELT};
 
 /// Keys that type no character follow the last Unicode scalar, in the order of Windows virtual keys.
 const FIRST_NAMED: u32 = 0x11_0000;
@@ -49,9 +49,10 @@ impl Key {
             .unwrap_or_else(|| Self(Seed::new(0).child(plain).value() as u32 | UNKNOWN))
     }
 
-    /// The key for a Windows virtual key, which is also a browser's `keyCode`. Punctuation is named
+    /// The key for a Windows virtual key, or for a browser's `keyCode`. Punctuation is named
     /// as on a US keyboard.
     pub fn from_virtual_key(code: u8) -> Self {
+        let code = FIREFOX.iter().find(|(own, _)| *own == code).map_or(code, |&(_, usual)| usual);
         match code {
             b' ' | b'0'..=b'9' | b'A'..=b'Z' => Self(code.to_ascii_lowercase().into()),
             _ => (PUNCTUATION.iter().find(|(own, _)| *own == code))
@@ -140,10 +141,15 @@ impl Key {
         let number = |prefixes: &[&str]| after(prefixes)?.parse::<u32>().ok();
         let has = |names: &[&str]| names.iter().any(|own| own.eq_ignore_ascii_case(name));
         (after(&["key", "digit", "vk"]).and_then(only_character).map(Self::from))
+            .or_else(|| {
+                after(&["d"]).and_then(only_character).filter(char::is_ascii_digit).map(Self::from)
+            })
             .or_else(|| SPELT.iter().find(|(_, names)| has(names)).map(|&(c, _)| c.into()))
             .or_else(|| NAMED.iter().find(|(_, names)| has(names)).map(|&(c, _)| Self::named(c)))
             .or_else(|| {
-                number(&["numpad", "num"]).filter(|n| *n < 10).map(|n| Self::named(0x60 + n as u16))
+                number(&["numpad", "num", "kp"])
+                    .filter(|n| *n < 10)
+                    .map(|n| Self::named(0x60 + n as u16))
             })
             .or_else(|| {
                 number(&["f"])
@@ -151,6 +157,7 @@ impl Key {
                     .map(|n| Self::named(0x6f + n as u16))
             })
             .or_else(|| Some(Self::from_virtual_key(number(&["vk#", "vk"])?.try_into().ok()?)))
+            .or_else(|| Self::known(after(&["vk"]).filter(|rest| !rest.starts_with("vk"))?))
             .or_else(|| number(&["unknown"]).map(Self).filter(|key| key.is_unknown()))
     }
 }

@@ -1,4 +1,4 @@
-//! How browsers (DOM `key` and `code`), pynput, X11 and Windows loggers name keys. Names are
+//! How browsers (DOM `key` and `code`), pynput, X11 and Windows loggers name the usual keys. Names are
 //! compared without case, spaces or underscores, and the first is the one that is written.
 
 /// Keys that type no character, by Windows virtual key.
@@ -6,10 +6,10 @@ pub(crate) const NAMED: &[(u16, &[&str])] = &[
     (0x08, &["Backspace", "back", "bksp"]),
     (0x09, &["Tab"]),
     (0x0c, &["Clear"]),
-    (0x0d, &["Enter", "return", "numpadenter"]),
-    (0x10, &["Shift"]),
-    (0x11, &["Control", "ctrl"]),
-    (0x12, &["Alt", "option"]),
+    (0x0d, &["Enter", "return", "numpadenter", "kpenter"]),
+    (0x10, &["Shift", "shiftkey"]),
+    (0x11, &["Control", "ctrl", "controlkey"]),
+    (0x12, &["Alt", "option", "vkmenu"]),
     (0x13, &["Pause"]),
     (0x14, &["CapsLock", "capital"]),
     (0x1b, &["Escape", "esc"]),
@@ -39,10 +39,13 @@ pub(crate) const NAMED: &[(u16, &[&str])] = &[
     (0x91, &["ScrollLock"]),
     (0xa0, &["ShiftLeft", "lshift", "shiftl", "leftshift", "lshiftkey"]),
     (0xa1, &["ShiftRight", "rshift", "shiftr", "rightshift", "rshiftkey"]),
-    (0xa2, &["ControlLeft", "lctrl", "ctrll", "lcontrol", "controll", "leftctrl"]),
-    (0xa3, &["ControlRight", "rctrl", "ctrlr", "rcontrol", "controlr", "rightctrl"]),
+    (0xa2, &["ControlLeft", "lctrl", "ctrll", "lcontrol", "controll", "leftctrl", "lcontrolkey"]),
+    (0xa3, &["ControlRight", "rctrl", "ctrlr", "rcontrol", "controlr", "rightctrl", "rcontrolkey"]),
     (0xa4, &["AltLeft", "lalt", "altl", "lmenu", "leftalt"]),
-    (0xa5, &["AltRight", "ralt", "altr", "rmenu", "rightalt", "altgr", "altgraph"]),
+    (
+        0xa5,
+        &["AltRight", "ralt", "altr", "rmenu", "rightalt", "altgr", "altgraph", "isolevel3shift"],
+    ),
     (0xe2, &["IntlBackslash"]),
     (0xe5, &["Unidentified", "process", "229", ""]),
     (0x100, &["Dead", "deadacute", "deadgrave", "deadtilde", "deadcircumflex", "deaddiaeresis"]),
@@ -53,18 +56,24 @@ pub(crate) const SPELT: &[(char, &[&str])] = &[
     (' ', &["space", "spacebar"]),
     ('.', &["period", "dot", "oemperiod"]),
     (',', &["comma", "oemcomma"]),
-    (';', &["semicolon"]),
-    ('=', &["equal", "equals"]),
+    (';', &["semicolon", "oem1", "oemsemicolon"]),
+    ('=', &["equal", "equals", "oemplus"]),
     ('+', &["plus"]),
     ('-', &["minus", "hyphen", "oemminus"]),
     ('@', &["at"]),
-    ('/', &["slash"]),
-    ('\\', &["backslash"]),
-    ('`', &["backquote", "grave"]),
-    ('[', &["bracketleft"]),
-    (']', &["bracketright"]),
-    ('\'', &["quote", "apostrophe"]),
+    ('/', &["slash", "oem2", "oemquestion"]),
+    ('\\', &["backslash", "oem5", "oempipe"]),
+    ('`', &["backquote", "grave", "oem3", "oemtilde"]),
+    ('[', &["bracketleft", "oem4", "oemopenbrackets"]),
+    (']', &["bracketright", "oem6", "oemclosebrackets"]),
+    ('\'', &["quote", "apostrophe", "oem7", "oemquotes"]),
     ('"', &["quotedbl"]),
+    ('!', &["exclam"]),
+    ('?', &["question"]),
+    (':', &["colon"]),
+    ('(', &["parenleft"]),
+    (')', &["parenright"]),
+    ('_', &["underscore"]),
     ('ñ', &["ntilde"]),
     ('0', &["zero"]),
     ('1', &["one"]),
@@ -92,6 +101,11 @@ pub(crate) const PUNCTUATION: &[(u8, char)] = &[
     (0xdd, ']'),
     (0xde, '\''),
 ];
+
+/// Firefox's own codes for `;`, `=`, `-`, Meta and AltGr, and the virtual keys of those. To Windows the third
+/// is Mute, which nobody types with, and the others are nothing.
+pub(crate) const FIREFOX: &[(u8, u8)] =
+    &[(59, 0xba), (61, 0xbb), (173, 0xbd), (224, 0x5b), (225, 0xa5)];
 
 /// What a key of a US keyboard types with Shift, and without.
 #[rustfmt::skip]

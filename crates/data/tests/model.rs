@@ -29,7 +29,12 @@ fn spellings_of_one_key_are_equal_and_other_keys_differ() {
 
 #[test]
 fn names_and_virtual_keys_read_back() {
-    for code in 0..=255 {
+    let firefox =
+        [(59, ";"), (61, "Oemplus"), (173, "VK_OEM_MINUS"), (224, "Meta"), (225, "AltGraph")];
+    assert!(
+        firefox.iter().all(|&(code, name)| Key::from_virtual_key(code) == Key::from_name(name))
+    );
+    for code in (0..=255).filter(|code| firefox.iter().all(|(own, _)| own != code)) {
         let key = Key::from_virtual_key(code);
         assert_eq!(key.virtual_key(), Some(code));
         assert_eq!(Key::from_name(&key.name()), key, "{code}");

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use linfa_linalg::eigh::Eigh;
+use nalgebra::DMatrix;
 use ndarray::{Array2, ArrayView2, Axis, s};
 
 /// Added to each variance, as a share of their mean, so that a flat channel has a logarithm.
@@ -62,11 +62,12 @@ pub fn turned(features: &[f64], channels: usize, by: usize) -> Vec<f64> {
 }
 
 fn logarithm(covariance: ArrayView2<f64>, floor: f64) -> Array2<f64> {
-    let is_finite = covariance.iter().all(|value| value.is_finite());
-    match is_finite.then(|| covariance.eigh().ok()).flatten() {
-        Some((values, vectors)) => {
-            (&vectors * &values.mapv(|value| value.max(floor).ln())).dot(&vectors.t())
-        }
-        None => Array2::zeros(covariance.dim()),
-    }
+    let (count, is_finite) = (covariance.nrows(), covariance.sum().is_finite());
+    let matrix = DMatrix::from_fn(count, count, |row, column| covariance[[row, column]]);
+    let solved =
+        (is_finite && count > 0).then(|| matrix.try_symmetric_eigen(f64::EPSILON, 100 * count));
+    let Some(mut solved) = solved.flatten() else { return Array2::zeros(covariance.dim()) };
+    solved.eigenvalues.apply(|value| *value = value.max(floor).ln());
+    let logarithm = solved.recompose();
+    Array2::from_shape_fn(covariance.dim(), |place| logarithm[place])
 }

@@ -65,6 +65,17 @@ impl Experiment<'_> {
         data: &DataSet<Keystroke>,
         progress: &dyn Progress,
     ) -> Result<Results, MethodError> {
+        let results = self.run_share(data, progress, |users| 0..users)?;
+        if results.forests == 0 { Err(no_frequent_word()) } else { Ok(results) }
+    }
+
+    /// Runs it for a range of the tested users, which `share` picks from their number.
+    pub fn run_share(
+        &self,
+        data: &DataSet<Keystroke>,
+        progress: &dyn Progress,
+        share: impl FnOnce(usize) -> Range<usize>,
+    ) -> Result<Results, MethodError> {
         let pairings = Pairings::draw(data, self.seed);
         if pairings.pairs.is_empty() {
             return Err(MethodError::Unsuitable(Pairings::NEEDS.into()));
@@ -76,21 +87,19 @@ impl Experiment<'_> {
         // A user's impostor samples are one task, since they share their models.
         let tasks =
             |pairs| <[Pairing]>::iter(pairs).map(Some).chain([None]).map(move |one| (pairs, one));
-        let tasks: Vec<_> = pairings.by_user().into_iter().flat_map(tasks).collect();
-        progress.start(2 * pairings.pairs.len() as u64);
+        let users = pairings.by_user();
+        let users = users.get(share(users.len())).unwrap_or_default();
+        let tasks: Vec<_> = users.iter().copied().flat_map(tasks).collect();
+        progress.start(2 * (tasks.len() - users.len()) as u64);
         let tested = tasks.into_par_iter().enumerate().with_max_len(1);
         let tested = tested
             .map(|(task, (pairs, held_out))| run.test(pairs, held_out, (progress, task as u64)));
         let (samples, forests): (Vec<_>, Vec<_>) = tested.collect::<Result<_, _>>()?;
-        let forests = forests.iter().sum();
-        if forests == 0 {
-            return Err(no_frequent_word());
-        }
         Ok(Results {
             samples: samples.into_iter().flatten().collect(),
             kept: run.corpus.samples.iter().map(Vec::len).sum(),
             dropped: run.corpus.dropped,
-            forests,
+            forests: forests.iter().sum(),
         })
     }
 }

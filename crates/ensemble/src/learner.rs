@@ -60,7 +60,7 @@ impl BaggedTrees {
         }
         let legitimate = labels.iter().filter(|&&label| label).count();
         let counts = [labels.len() - legitimate, legitimate];
-        // linfa-trees wants a weight of 1 in each leaf, so the commoner class gets that.
+        // The commoner class weighs 1. linfa-trees subtracts weights in `f32`, so a leaf must be let off with less.
         let weight =
             |label: bool| counts[0].max(counts[1]) as f32 / counts[usize::from(label)] as f32;
         let mut rng = seed.rng();
@@ -69,7 +69,7 @@ impl BaggedTrees {
             let targets: Array1<bool> = rows.iter().map(|&row| labels[row]).collect();
             let weights = targets.mapv(weight);
             let bootstrap = Dataset::new(records.select(Axis(0), &rows), targets);
-            DecisionTree::params().fit(&bootstrap.with_weights(weights))
+            DecisionTree::params().min_weight_leaf(0.5).fit(&bootstrap.with_weights(weights))
         };
         (0..TREES).map(tree).collect::<Result<_, _>>().map(Self)
     }

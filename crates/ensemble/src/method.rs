@@ -122,6 +122,6 @@ impl Method<Keystroke> for WordEnsemble {
 pub(crate) fn no_frequent_word() -> MethodError {
     MethodError::TooLittleData(format!(
         "no word is frequent enough: the word ensemble needs one that the user and other people \
-         each typed {FEWEST_OBSERVATIONS} times; collect more text, or use the method itad"
+         each typed {FEWEST_OBSERVATIONS} times; collect more text, or use the default method"
     ))
 }

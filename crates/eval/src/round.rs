@@ -209,12 +209,14 @@ pub(crate) fn scores<U, M: Method<U>>(
     probes: &[&M::Probe],
 ) -> Result<Vec<Score>, MethodError> {
     let scores = method.score(model, profile, probes)?;
-    if scores.len() != probes.len() || scores.iter().any(|score| score.value.is_nan()) {
-        return Err(MethodError::Unsuitable(
-            "the method did not give one number for each probe".into(),
-        ));
-    }
-    Ok(scores)
+    let fault = if scores.len() != probes.len() {
+        format!("the method gave {} scores for {} probes", scores.len(), probes.len())
+    } else if scores.iter().any(|score| score.value.is_nan()) {
+        "the method gave NaN as a score; give a neutral one where a probe has no evidence".into()
+    } else {
+        return Ok(scores);
+    };
+    Err(MethodError::Unsuitable(fault))
 }
 
 /// The units of a session that were made for this account; those that name none are the `user`'s.

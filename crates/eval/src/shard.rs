@@ -25,7 +25,7 @@ impl Shard {
     }
 
     /// Its part of so many tasks.
-    pub(crate) fn of(self, tasks: usize) -> Range<usize> {
+    pub fn of(self, tasks: usize) -> Range<usize> {
         let edge =
             |number: u32| (tasks as u64 * u64::from(number) / u64::from(self.count)) as usize;
         edge(self.number - 1)..edge(self.number)

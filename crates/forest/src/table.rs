@@ -54,7 +54,12 @@ impl Table {
         let mut table = Self {
             rows,
             features,
-            class_weights: class_weights(&params.class_weight, &class_of, classes.len())?,
+            class_weights: class_weights(
+                &params.class_weight,
+                &class_of,
+                row_weights.as_deref(),
+                classes.len(),
+            )?,
             class_of,
             row_weights,
             bootstrap: None,
@@ -139,6 +144,7 @@ pub(crate) fn sort_key(value: f64) -> i64 {
 fn class_weights(
     rule: &ClassWeight,
     class_of: &[u32],
+    row_weights: Option<&[f64]>,
     classes: usize,
 ) -> Result<Vec<f64>, ForestError> {
     match rule {
@@ -148,9 +154,13 @@ fn class_weights(
         }
         ClassWeight::Balanced => {
             let mut counts = vec![0.0; classes];
-            class_of.iter().for_each(|&class| counts[class as usize] += 1.0);
-            let even = class_of.len() as f64 / classes as f64;
-            Ok(counts.iter().map(|count| even / count).collect())
+            let weights = row_weights.into_iter().flatten().chain(std::iter::repeat(&1.0));
+            class_of
+                .iter()
+                .zip(weights)
+                .for_each(|(&class, weight)| counts[class as usize] += weight);
+            let even = counts.iter().sum::<f64>() / classes as f64;
+            Ok(counts.iter().map(|&count| if count > 0.0 { even / count } else { 0.0 }).collect())
         }
     }
 }

@@ -38,7 +38,7 @@ pub(crate) fn signals<'a>(
         Error::new(
             path,
             format!(
-                "the {side} arm's file is missing beside this one; add it, or remove the session"
+                "the {side} arm's file is missing beside this one, or has no samples; add it, or remove the session"
             ),
         )
     };

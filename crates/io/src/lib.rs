@@ -27,5 +27,8 @@ pub use options::{Columns, Encoding, Options, TimeUnit};
 pub use parse::verdicts::{Side, WordResults, WordVerdict};
 pub use read::{Data, KeyNames, Reading, Skipped, checksum, read, read_bytes, read_text};
 pub use scores::{ScoreFiles, ScoreRow, read_scores};
+pub use source::REPORT_MARK;
 pub use stream::{Streamed, stream};
-pub use write::{Access, Cell, FeatureTable, Output, Plain, Target, text_cell, typed_text, write};
+pub use write::{
+    Access, Cell, FeatureTable, Output, Plain, Target, discard_drafts, text_cell, typed_text, write,
+};

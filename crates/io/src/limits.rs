@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-/// The longest line of a table, in bytes.
+/// The longest line of a table, or value in JSON, in bytes.
 const LONGEST_LINE: usize = 1 << 20;
 /// Compressed data may expand this many times, or to [`ALWAYS_ALLOWED`] bytes. Real typing and
 /// touch data expand 3 to 30 times.
@@ -41,14 +41,23 @@ pub(crate) fn limit_expansion(inner: impl Read, packed: u64) -> impl Read {
 }
 
 pub(crate) fn limit_lines(inner: impl Read) -> impl Read {
+    limit_runs(inner, *b"\n\r", "a line")
+}
+
+/// JSON may be all on one line, but a value is followed by the next one's name.
+pub(crate) fn limit_values(inner: impl Read) -> impl Read {
+    limit_runs(inner, *b"\"\"", "a value")
+}
+
+fn limit_runs(inner: impl Read, ends: [u8; 2], what: &str) -> impl Read {
     let mut line = 0;
     let check = move |piece: &[u8]| {
-        let since_end = piece.iter().rev().position(|byte| matches!(byte, b'\n' | b'\r'));
+        let since_end = piece.iter().rev().position(|byte| ends.contains(byte));
         line = since_end.unwrap_or(line + piece.len());
         if line <= LONGEST_LINE {
             Ok(())
         } else {
-            Err("a line is longer than the limit of 1 MiB".into())
+            Err(format!("{what} is longer than the limit of 1 MiB"))
         }
     };
     Guarded { inner, check }

@@ -70,12 +70,9 @@ fn read_sources(
     options: &Options,
     mut each: impl FnMut(ScoreRow),
 ) -> Result<(), Error> {
-    if let Some(twice) = sources
-        .iter()
-        .enumerate()
-        .find(|(i, s)| sources[..*i].iter().any(|other| other.path == s.path))
-    {
-        return Err(twice.1.error("this file is given twice; name it once"));
+    let mut seen = std::collections::HashSet::new();
+    if let Some(twice) = sources.iter().find(|source| !seen.insert(&source.path)) {
+        return Err(twice.error("this file is given twice; name it once"));
     }
     let sides = match &sources[..] {
         [first, second] if is_pair([first, second], options)? => {
@@ -204,7 +201,12 @@ impl Bare {
                 let fits = |&separator: &u8| {
                     let cells: Vec<String> = split(line, separator).collect();
                     // Alone on a line, `1,0.5` is a label and a score, but `0,5` is a score.
-                    cells.last().is_some_and(is_score).then_some((offset, separator, cells.len()))
+                    let is_parted = !cells.iter().any(|cell| cell.ends_with([',', ';']));
+                    (is_parted && cells.last().is_some_and(is_score)).then_some((
+                        offset,
+                        separator,
+                        cells.len(),
+                    ))
                 };
                 b" ;,".iter().find_map(fits)
             })?;

@@ -14,6 +14,8 @@ use crate::Error;
 use crate::file_names::id_of;
 use crate::limits::{check_expansion, limit_expansion};
 
+/// What the page of a report has, and no other.
+pub const REPORT_MARK: &str = r#"<meta name="generator" content="Kinesig">"#;
 /// How much of a file is looked at to recognise it.
 const HEAD: u64 = 64 << 10;
 
@@ -118,10 +120,18 @@ fn is_stray(name: &str) -> bool {
         || ["__MACOSX", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
+/// The tables in a folder that `--out` made are no data.
+fn is_report(entry: &walkdir::DirEntry) -> bool {
+    let page = || fs::read_to_string(entry.path().join("index.html"));
+    entry.file_type().is_dir() && page().is_ok_and(|page| page.contains(REPORT_MARK))
+}
+
 fn in_folder(folder: &Path) -> Result<Vec<Source>, Error> {
     let walk = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
     let mut sources = Vec::new();
-    for entry in walk.filter_entry(|entry| !is_stray(&entry.file_name().to_string_lossy())) {
+    for entry in walk
+        .filter_entry(|entry| !is_stray(&entry.file_name().to_string_lossy()) && !is_report(entry))
+    {
         let (metadata, entry) = (entry.and_then(|entry| Ok((entry.metadata()?, entry))))
             .map_err(|error| Error::new(folder, error))?;
         if metadata.is_file() {

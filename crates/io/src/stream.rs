@@ -8,7 +8,7 @@ use kinesig_keystroke::Pairer;
 
 use crate::layouts::{Field, Shape};
 use crate::limits::limit_lines;
-use crate::parse::{self, events, signals, touch};
+use crate::parse::{self, events, key_column, signals, touch};
 use crate::source::{Peeked, Source};
 use crate::table::{Column, Header, MOST_TITLE_ROWS, Table, decoded};
 use crate::{Error, Options};
@@ -96,8 +96,10 @@ struct Open<'a> {
     pairer: Pairer,
     /// The last press, where rows give the time since it.
     clock: Option<f64>,
-    /// Whether keys are numbers of virtual keys, which shows at the first that is no digit.
+    /// Whether keys are numbers, which shows at the first that is no digit.
     has_codes: bool,
+    /// How many more codes were those of lower-case letters than of capitals. Virtual keys are capitals.
+    lower_case: i64,
     entry: Entry,
     points: Vec<(u32, Point)>,
     pointers: Vec<Vec<u8>>,
@@ -128,6 +130,7 @@ impl<'a> Open<'a> {
             pairer: Pairer::default(),
             clock: None,
             has_codes: table.layout.virtual_keys,
+            lower_case: 0,
             entry: Entry::default(),
             points: Vec::new(),
             pointers: Vec::new(),
@@ -167,11 +170,17 @@ impl<'a> Open<'a> {
         if table.layout.not_a_key(cell).is_some() {
             return Ok(());
         }
-        let number = cell.parse::<u8>().ok();
-        self.has_codes |= number.is_some_and(|number| number > 9);
-        let key = number
+        let code = key_column::code(cell);
+        self.has_codes |= code.is_some_and(|code| code > 9);
+        self.lower_case += match code {
+            Some(97..=122) if !table.layout.virtual_keys => 1,
+            Some(65..=90) => -1,
+            _ => 0,
+        };
+        let key = code
             .filter(|_| self.has_codes)
-            .map_or_else(|| Key::from_name(cell), Key::from_virtual_key);
+            .and_then(|code| key_column::key_of_code(code, self.lower_case > 0));
+        let key = key.unwrap_or_else(|| Key::from_name(cell));
         if table.layout.shape != Shape::Events {
             let keystroke = match table.layout.shape {
                 Shape::Paired => {

@@ -44,6 +44,9 @@ fn paired_rows_events_and_cmu_give_the_same_entries() {
         "user,session,entry,key,event,time\nu,1,9,.,down,0\nu,1,9,.,down,30\nu,1,9,R,KeyDown,60\nu,1,9,.,up,130.5\nu,1,9,r,up,100\n\
          u,1,10,.,down,0\nu,1,10,.,up,80\nu,1,10,r,down,200\nu,1,10,r,up,270\n",
         "subject,sessionIndex,rep,H.period,DD.period.Shift.r,UD.period.Shift.r,H.Shift.r\nu,1,10,0.08,0.2,0.12,0.07\nu,1,9,0.1305,0.06,-0.0705,0.04\n",
+        "DD.period.Shift.r,H.Shift.r,H.period,rep,sessionIndex,subject\n0.2,0.07,0.08,10.0,1,u\n0.06,0.04,0.1305,9,1.0,u\n",
+        "user,session,entry,key,event,time\nu,1,9,190,down,0\nu,1,9,82,down,60\nu,1,10,190,down,0\nu,1,10,82,down,200\n\
+         u,1,9,190,up,130.5\nu,1,9,82.0,up,100\nu,1,10,190,up,80\nu,1,10,82,up,270\n",
     ];
     for content in layouts {
         assert_eq!(

@@ -330,3 +330,54 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn what_would_be_misread_in_silence_is_read_or_refused() {
+    let table = |header: &str, row: fn(usize, char) -> String| {
+        header.to_owned()
+            + &String::from_iter(('a'..='z').enumerate().map(|(i, key)| row(i, key) + "\n"))
+    };
+    let downs = table("key,event,time\n", |i, key| format!("{key},down,{}", 200 * i));
+    let by_event = table(&downs, |i, key| format!("{key},up,{}", 200 * i + 70));
+    let as_text = |text: &str| {
+        let mut lines = Vec::from_iter(text.split_inclusive('\n'));
+        lines[1..].sort_by_key(|line| line.split(',').nth(1));
+        lines.concat()
+    };
+    let paired =
+        table("key,press,release\n", |i, key| format!("{key},{},{}", 200 * i, 200 * i + 70));
+    assert!(
+        [by_event, as_text(&paired)]
+            .iter()
+            .all(|other| typing(read(other)) == typing(read(&paired)))
+    );
+
+    let coded = typing(read("key,press,release\n65,0,1\n-1,2,3\nNA,4,5\n59,6,7\n"));
+    let names = coded.users()[0].sessions[0].units.iter().map(|own| own.key.name());
+    assert_eq!(Vec::from_iter(names), ["a", "Unidentified", "Unidentified", ";"]);
+
+    let in_microseconds = table("key,event,time\n", |i, key| {
+        format!("{key},down,{}\n{key},up,{}", 200_000 * i, 200_000 * i + 70_000)
+    });
+    for (content, line, cause) in [
+        (&*in_microseconds, None, "--time-unit us"),
+        (
+            "key;hold;flight\na;70;0\nb;80;135\nb;80;90\nc;75;1.529\n",
+            Some(5),
+            "thousands separator",
+        ),
+        ("key,press,release\r\n\r\na,soon,1\r\nb,2,3\r\n", Some(3), "neither a number"),
+        (
+            &format!("[{{\"user\": \"{}\", \"eventType\"", "x".repeat(2 << 20)).replacen(
+                "[{",
+                "[{\"eventType\": 1, ",
+                1,
+            ),
+            None,
+            "limit of 1 MiB",
+        ),
+    ] {
+        let (at, message) = refusal(content);
+        assert!(at == line && message.contains(cause), "{at:?} {message}");
+    }
+}

@@ -1,5 +1,5 @@
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::{fmt, fs};
 
 use kinesig_io::{Data, Options, Reading};
@@ -19,6 +19,8 @@ pub struct Input {
     task: Option<String>,
     others: Vec<Self>,
     origin: Origin,
+    /// That of its files, once it has been asked for.
+    checksum: OnceLock<String>,
     /// How it was read, for telling one run from another.
     pub(crate) options: Options,
 }
@@ -61,7 +63,8 @@ impl Input {
     }
 
     fn new(reading: Reading, origin: Origin, options: &Options) -> Self {
-        Self { reading, task: None, others: Vec::new(), origin, options: options.clone() }
+        let (task, others, checksum) = Default::default();
+        Self { reading, task, others, origin, checksum, options: options.clone() }
     }
 
     /// Each task of a study, or the one with this name. Other data is one.
@@ -110,7 +113,11 @@ impl Input {
         let mut hash = Sha256::new();
         match &self.origin {
             Origin::Path(path) if self.task.is_none() && (path.is_file() || path.is_dir()) => {
-                return Ok(kinesig_io::checksum(path, &self.reading.skipped)?);
+                let sum = match self.checksum.get() {
+                    Some(known) => known.clone(),
+                    None => kinesig_io::checksum(path, &self.reading.skipped)?,
+                };
+                return Ok(self.checksum.get_or_init(|| sum).clone());
             }
             Origin::Bytes(bytes) => hash.update(bytes),
             _ => {
@@ -172,21 +179,9 @@ impl Input {
 impl From<Data> for Input {
     fn from(data: Data) -> Self {
         let (repairs, skipped, key_names) = Default::default();
-        Self {
-            reading: Reading {
-                layout: "memory",
-                data,
-                repairs,
-                files: 0,
-                skipped,
-                key_names,
-                logins: None,
-            },
-            task: None,
-            others: Vec::new(),
-            origin: Origin::Memory,
-            options: Options::default(),
-        }
+        let reading =
+            Reading { layout: "memory", data, repairs, files: 0, skipped, key_names, logins: None };
+        Self::new(reading, Origin::Memory, &Options::default())
     }
 }
 

@@ -35,7 +35,7 @@ pub use profiles::{
 pub use rates::Measure;
 pub use registry::{MethodSettings, Methods};
 pub use reports::{draw_data, draw_evaluations, save_report};
-pub use score_files::{Measurements, Rates, metrics, metrics_of};
+pub use score_files::{Measurements, Rates, ShardedRun, metrics, metrics_of};
 pub use signals::SignalStatistics;
 pub use simulate::{Simulate, Simulation, simulate};
 pub use text::{Grid, count, percent};

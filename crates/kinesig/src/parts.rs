@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use kinesig_data::{DataSet, Entry};
 use kinesig_keystroke::{Typos, phrases};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{Error, count};
 
@@ -21,7 +21,7 @@ pub struct Selection {
 }
 
 /// Which part of the data a result is about.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PartName {
     /// The task, if the data has tasks.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,8 @@ pub mod fixed_text;
 mod forests;
 #[cfg(feature = "free-text")]
 pub mod free_text;
+#[cfg(any(feature = "fixed-text", feature = "touch"))]
+mod linear;
 #[cfg(feature = "touch")]
 pub mod touch;
 

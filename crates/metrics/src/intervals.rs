@@ -13,6 +13,9 @@ const TRIAL_BUDGET: usize = 200_000_000;
 /// 1% keep a hundredth of their own size as the step.
 const STEPS: f64 = 10_000.0;
 
+/// So many rounds are weighed in one pass over the trials.
+const BATCH: usize = 16;
+
 /// A 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize))]
@@ -45,18 +48,40 @@ pub(crate) fn resample(
     let thresholds = thresholds(roc, exact);
     let (cells, people) = (cells(trials, &thresholds), people(trials));
     let rounds = (TRIAL_BUDGET / cells.len()).clamp(*ROUNDS.start(), *ROUNDS.end());
-    let round = |round: usize| {
-        let mut drawn = vec![0; trials.names().len()];
-        draw(people.len(), seed, round).for_each(|person| drawn[people[person]] += 1);
-        drawn.push(1);
-        let mut weights = vec![0u64; 2 * thresholds.len()];
-        for cell in &cells {
-            let pairs = drawn[cell.claimed as usize] * drawn[cell.attacker as usize];
-            weights[cell.slot as usize] += u64::from(pairs) * u64::from(cell.trials);
+    let batch = |first: usize| {
+        let mut drawn = vec![[0; BATCH]; trials.names().len()];
+        for lane in 0..BATCH {
+            draw(people.len(), seed, first + lane)
+                .for_each(|person| drawn[people[person]][lane] += 1);
         }
-        Some(measure(&Roc::weighted(&thresholds, weights.as_chunks().0)?, &drawn))
+        drawn.push([1; BATCH]);
+        let weights = weights(&cells, &drawn, 2 * thresholds.len());
+        let round = |lane: usize| {
+            let weights = Vec::from_iter(weights.iter().map(|all| all[lane]));
+            let drawn = Vec::from_iter(drawn.iter().map(|all| all[lane].into()));
+            Some(measure(&Roc::weighted(&thresholds, weights.as_chunks().0)?, &drawn))
+        };
+        Vec::from_iter((0..BATCH.min(rounds - first)).filter_map(round))
     };
-    (0..rounds).into_par_iter().filter_map(round).collect()
+    (0..rounds).into_par_iter().step_by(BATCH).flat_map_iter(batch).collect()
+}
+
+/// The weight of each slot in each round of a batch, from how often those drew each person.
+fn weights(cells: &[Cell], drawn: &[[u16; BATCH]], slots: usize) -> Vec<[u64; BATCH]> {
+    let mut weights = vec![[0; BATCH]; slots];
+    for cells in cells.chunk_by(|a, b| a.slot == b.slot) {
+        let mut sums = [0; BATCH];
+        for cell in cells {
+            let (claimed, attacker) =
+                (&drawn[cell.claimed as usize], &drawn[cell.attacker as usize]);
+            for lane in 0..BATCH {
+                sums[lane] +=
+                    u64::from(claimed[lane].wrapping_mul(attacker[lane])) * u64::from(cell.trials);
+            }
+        }
+        weights[cells[0].slot as usize] = sums;
+    }
+    weights
 }
 
 /// As many of the people as there are, with replacement.
@@ -102,12 +127,12 @@ fn cells(trials: &Trials, thresholds: &[f64]) -> Vec<Cell> {
         .map(|trial| {
             let step = thresholds.partition_point(|&threshold| threshold <= trial.score) as u32 - 1;
             let attacker = if trial.is_genuine() { nobody } else { trial.actual };
-            (trial.claimed, attacker, 2 * step + u32::from(!trial.is_genuine()))
+            (2 * step + u32::from(!trial.is_genuine()), trial.claimed, attacker)
         })
         .collect();
     keys.par_sort_unstable();
     let cell = |equal: &[(u32, u32, u32)]| {
-        let (claimed, attacker, slot) = equal[0];
+        let (slot, claimed, attacker) = equal[0];
         Cell { slot, claimed, attacker, trials: equal.len() as u32 }
     };
     keys.chunk_by(|a, b| a == b).map(cell).collect()

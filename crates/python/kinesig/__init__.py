@@ -5,8 +5,10 @@
 >>> result.eer  # doctest: +SKIP
 """
 
+import atexit
 from typing import TYPE_CHECKING, Any
 
+from . import _native
 from ._data import Data, features, inspect, read
 from ._evaluate import Evaluation, evaluate
 from ._method import Method
@@ -41,6 +43,8 @@ __all__ = [
     "read",
     "verify",
 ]
+
+atexit.register(_native.discard_drafts)
 
 
 def __getattr__(name: str) -> Any:

@@ -105,8 +105,10 @@ def features(
     return frame(as_data(data)._native.features(options))
 
 
-def as_data(source: Source) -> Data:
-    return source if isinstance(source, Data) else read(source)
+def as_data(source: Source, **reading: Any) -> Data:
+    if isinstance(source, Data) and reading:
+        raise _native.Error(f"the data has been read already; pass {', '.join(reading)} to read")
+    return source if isinstance(source, Data) else read(source, **reading)
 
 
 def existing(path: StrPath) -> str:
@@ -130,17 +132,20 @@ def as_csv(table: Table) -> bytes:
     if isinstance(table, np.ndarray) and table.dtype.names is None:
         raise TypeError("an array needs names for its columns: pass a dict of arrays, or a frame")
     whole = pd.DataFrame(dict(table) if isinstance(table, Mapping) else table)
-    if any(name is not None and name not in whole.columns for name in whole.index.names):
-        whole = whole.reset_index()
+    if levels := [name for name in whole.index.names if name is not None and name not in whole]:
+        whole = whole.reset_index(levels)
 
     def values(column: Any) -> Any:
         kind = column.dtype.kind
         if kind in "mM":
-            origin = pd.Timedelta(0) if kind == "m" else pd.Timestamp(0, tz=column.dt.tz)
-            return ((column - origin) / pd.Timedelta(milliseconds=1)).to_numpy(np.float64)
-        if kind in "iub" and not column.hasnans:
+            # As ISO dates, they are exact, read well as ids, and are in no unit.
+            times = (column + pd.Timestamp(0) if kind == "m" else column).to_numpy("datetime64[us]")
+            places, times = pd.factorize(times)
+            are_days = kind == "M" and (times == times.astype("datetime64[D]")).all()
+            return places.astype(np.int64), times.astype("M8[D]" if are_days else "M8[us]").astype(str).tolist()
+        if kind in "iub" and not column.hasnans and not column.max() >= 2**63:
             return column.to_numpy(np.int64)
-        if kind in "iubf":
+        if kind in "bf":
             return column.to_numpy(np.float64, na_value=np.nan)
         places, texts = pd.factorize(column)
         decoded = [text.decode() if isinstance(text, bytes) else str(text) for text in texts]

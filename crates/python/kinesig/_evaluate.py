@@ -15,8 +15,16 @@ if TYPE_CHECKING:
     from ._data import Source
 
 
+# An adaptive cluster has no workers until it has tasks.
+FEWEST_SHARDS = 4
+READING = ("columns", "time_unit", "encoding", "corpus", "field", "keys_only")
+
+
 class Evaluation(Result):
-    """What `evaluate` found. With several methods, tasks or phrases, each is in `parts`."""
+    """What `evaluate` found. With several methods, tasks or phrases, each is in `parts`.
+
+    It pickles without its trials.
+    """
 
     _native: _native.Evaluations
 
@@ -54,17 +62,19 @@ def evaluate(
 ) -> Evaluation:
     """Measure error rates: by default of the best method for the data, under `unseen`.
 
-    Each keyword is the flag of `kinesig evaluate` with that name, and `more` takes its other flags.
-    Several methods share their trials, and are compared. `out` is a folder for a report.
+    Each keyword is the flag of `kinesig evaluate` with that name, and `more` takes its other flags,
+    those of `read` too. Several methods share their trials, and are compared. `out` is a folder for a report.
 
-    With a Dask `client`, the trials run on its workers as `shards` shards (by default two for each
-    worker), for the same result. Data from a path must be at that path on every worker.
+    With a Dask `client`, the trials run on its workers as `shards` shards (by default one for each
+    of their threads), for the same result. Data from a path must be at that path on every worker.
     """
-    data = as_data(data)
+    data = as_data(data, **{name: more.pop(name) for name in READING if name in more})
     methods = [method] if isinstance(method, str | Method) else list(method or [])
     if not all(isinstance(one, str | Method) for one in methods):
         raise TypeError("a method is a name, or an instance of a subclass of kinesig.Method")
     own = [one for one in methods if isinstance(one, Method)]
+    if any("," in one.name or not one.name for one in own):
+        raise _native.Error("a method's name is not empty, and has no comma")
     options = flags(
         method=[one if isinstance(one, str) else one.name for one in methods] or None,
         protocol=protocol,
@@ -96,7 +106,8 @@ def _run(
     data: Data, options: list[str], own: list[Method], shares: list[bytes], threads: int | None
 ) -> _native.Evaluations:
     methods = [(method.name, Adapter(method)) for method in own]
-    return _native.evaluate(data._native, [*data._reading, *options], methods, shares, threads or 0)
+    threads = max(threads or 0, 0)
+    return _native.evaluate(data._native, [*data._reading, *options], methods, shares, threads)
 
 
 def _on_cluster(
@@ -107,7 +118,7 @@ def _on_cluster(
     own: list[Method],
     threads: int | None,
 ) -> list[bytes]:
-    count = max(2 * len(client.nthreads()), 1) if shards is None else shards
+    count = max(sum(client.nthreads().values()), FEWEST_SHARDS) if shards is None else shards
     if count < 1:
         raise _native.Error("shards is at least 1")
     # A task, unlike scattered data, is run again if the worker that held its result dies.

@@ -21,4 +21,7 @@ def _text(value: object) -> str:
         return ",".join(f"{name}={own}" for name, own in value.items())
     if isinstance(value, Iterable) and not isinstance(value, str):
         return ",".join(map(str, value))
+    # pandas makes floats of whole ids as soon as one is missing.
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return str(os.fspath(value) if isinstance(value, os.PathLike) else value)

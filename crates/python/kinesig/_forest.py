@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Mapping
 from numbers import Integral, Real
 from typing import Any, ClassVar, Literal, TypeVar
@@ -77,6 +78,8 @@ class _Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.feature_importances_ = np.array(self._forest.importances())
         if self.oob_score:
             self.oob_score_ = self._forest.out_of_bag_score()
+            if self.oob_score_ is None:
+                warnings.warn("every tree drew every row, so there is no oob_score_", stacklevel=2)
         return self
 
     def predict_proba(self, X: npt.ArrayLike) -> Floats:
@@ -117,8 +120,10 @@ class _Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _params(self, rows: int, columns: int, weights: Floats) -> dict[str, Any]:
         if self.criterion not in ("gini", "entropy", "log_loss"):
             raise ValueError("criterion is 'gini', 'entropy' or 'log_loss'")
-        if self.max_samples is not None and not self.bootstrap:
-            raise ValueError("max_samples goes with bootstrap=True")
+        if callable(self.oob_score):
+            raise ValueError("oob_score is True, for the accuracy, or False")
+        if (self.max_samples is not None or self.oob_score) and not self.bootstrap:
+            raise ValueError("max_samples and oob_score go with bootstrap=True")
         named: dict[object, int] = {
             "sqrt": math.isqrt(columns),
             "log2": max(int(math.log2(columns)), 1),
@@ -133,8 +138,8 @@ class _Forest(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             "entropy": self.criterion != "gini",
             "max_features": named.get(self.max_features) or self._count("max_features", columns),
             "max_depth": None if self.max_depth is None else self._count("max_depth"),
-            "min_samples_split": self._count("min_samples_split", rows, least=2, up=True),
-            "min_samples_leaf": self._count("min_samples_leaf", rows, up=True),
+            "min_samples_split": self._count("min_samples_split", len(weights), least=2, up=True),
+            "min_samples_leaf": self._count("min_samples_leaf", len(weights), up=True),
             "min_weight_fraction_leaf": float(self.min_weight_fraction_leaf),
             "bootstrap": bool(self.bootstrap),
             "draws": rows

@@ -17,10 +17,13 @@ class Method(ABC):
     `session`. An exception in a step ends the evaluation, and is raised by `evaluate`.
     """
 
-    @property
-    def name(self) -> str:
-        """What results call it."""
-        return type(self).__name__
+    name: str
+    """What results call it: by default the name of its class."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        if "name" not in vars(cls):
+            cls.name = cls.__name__
 
     def learn(self, background: list[list[pd.DataFrame]]) -> Any:
         """A model from the sessions of each person who is neither enrolled nor tested."""

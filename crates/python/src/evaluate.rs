@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use kinesig::{Input, cli};
+use kinesig::{Input, Methods, cli};
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict};
 
@@ -28,6 +28,18 @@ pub fn evaluate(
         let mut request = cli::evaluation(&flags, &input).map_err(raise)?;
         let failure = Failure::default();
         for (name, object) in methods {
+            let Methods { free_text, fixed_text, touch, emg, .. } = Methods::default();
+            if free_text
+                .names()
+                .chain(fixed_text.names())
+                .chain(touch.names())
+                .chain(emg.names())
+                .any(|own| own == name)
+            {
+                return Err(raise(format!(
+                    "Kinesig has a method `{name}`; give yours another name"
+                )));
+            }
             request.methods = register(request.methods, &name, object, &failure, stop);
         }
         request.shares = shares;

@@ -45,12 +45,19 @@ fn command(py: Python, arguments: Vec<OsString>) -> u8 {
     py.detach(|| kinesig::cli::run(arguments))
 }
 
+/// An interrupted job may still be writing when Python exits.
+#[pyfunction]
+fn discard_drafts() {
+    kinesig::io::discard_drafts(|| ());
+}
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
     use super::{
         Error, TooLittleData, command,
         data::Data,
+        discard_drafts,
         evaluate::{Evaluations, evaluate},
         forest::Forest,
         profile::{Profile, identify},

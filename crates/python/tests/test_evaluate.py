@@ -41,6 +41,15 @@ def test_a_method_in_python_runs_under_the_protocol(typing):
     assert kinesig.evaluate(typing, [MeanHold(), "cadence"]).differences[0].difference < 0
 
 
+def test_methods_have_names_of_their_own(typing):
+    one, other = MeanHold(), MeanHold()
+    other.name = "k=3"
+    assert [part.method for part in kinesig.evaluate(typing, [one, other]).parts] == ["MeanHold", "k=3"]
+    other.name = "cadence"
+    with pytest.raises(kinesig.Error, match="another name"):
+        kinesig.evaluate(typing, other)
+
+
 def test_a_methods_exceptions_come_through(typing):
     class Broken(MeanHold):
         def prepare(self, model, window):

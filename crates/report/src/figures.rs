@@ -46,7 +46,11 @@ pub fn roc(methods: &[(&str, &Roc)]) -> Figure {
 pub fn scores(method: &str, scores: &Scores) -> Figure {
     let sides = [("genuine", &scores.genuine[..]), ("impostor", &scores.impostor[..])];
     let chart = histogram(Axis::new("Score", Scale::Linear), "Share of trials (%)", &sides);
-    Figure::new("scores", format!("Scores of {method}. The outer bins hold the stragglers."), chart)
+    Figure::new(
+        "distributions",
+        format!("Scores of {method}. The outer bins hold the stragglers."),
+        chart,
+    )
 }
 
 /// FAR and FRR against the threshold. `sign` is -1 where the scores are negated distances.

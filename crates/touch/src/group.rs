@@ -14,6 +14,10 @@ const FALLING: Repair = Repair::new("falling_times", "gestures with falling time
 /// No hand has more, so further pointers of an event are ignored.
 const MOST_FINGERS: usize = 10;
 
+/// Without Pointer Events, fingers that lift or land together share one event. So a start that comes this
+/// many milliseconds after an end, with no move between, begins another gesture.
+const LONGEST_REST: f64 = 1000.0;
+
 /// What an event says of one finger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Phase {
@@ -72,6 +76,9 @@ impl Grouper {
         }
         match phase {
             Phase::Start if pointers.len() == 1 => self.finish(),
+            Phase::Start if self.lifted && pointers[0].time - self.down[0].time > LONGEST_REST => {
+                self.finish()
+            }
             Phase::Move if self.points.is_empty() => self.repairs.add(NO_START, 1),
             Phase::End if self.points.is_empty() => return self.repairs.add(STRAY_ENDS, 1),
             _ => {}

@@ -5,6 +5,9 @@ use std::f64::consts::{PI, TAU};
 /// A length or a difference below this, in pixels, is rounding and not movement.
 pub(crate) const NOTHING: f64 = 1e-9;
 
+/// More rows than this outgrow the cache, and are sorted a column at a time.
+const MOST_EXCHANGED: usize = 1000;
+
 /// The quotient, or NaN where the divisor is nothing or the quotient not finite.
 #[inline]
 pub(crate) fn ratio(dividend: f64, divisor: f64) -> f64 {
@@ -41,6 +44,14 @@ pub(crate) fn sort_columns<const N: usize>(rows: &[[f64; N]]) -> (Vec<[f64; N]>,
             *known += if value.is_nan() { 0.0 } else { 1.0 };
             *value = if value.is_nan() { f64::INFINITY } else { *value };
         }
+    }
+    if rows.len() > MOST_EXCHANGED {
+        for column in 0..N {
+            let mut values = Vec::from_iter(sorted.iter().map(|row| row[column]));
+            values.sort_unstable_by(f64::total_cmp);
+            sorted.iter_mut().zip(values).for_each(|(row, value)| row[column] = value);
+        }
+        return (sorted, known);
     }
     let halves = |from: usize| {
         std::iter::successors(Some(from), |half| Some(half / 2)).take_while(|&half| half > 0)

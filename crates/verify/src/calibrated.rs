@@ -67,14 +67,14 @@ impl<U: Verifiable, M: Method<U> + 'static> Method<U> for Calibrated<M> {
     ) -> Result<Vec<Score>, MethodError> {
         let all = probes.iter().flat_map(|examined| &examined.probes).map(|(probe, _)| probe);
         let mut scores = self.method.score(model, profile, &Vec::from_iter(all))?.into_iter();
+        let far = self.far.deviate();
         let judged = |examined: &&Examined<M::Probe>| {
             let whole = scores.next()?;
             let pieces = Vec::from_iter(scores.by_ref().take(examined.probes.len() - 1));
             let judged =
                 [&whole].into_iter().chain(&pieces).zip(examined.probes.iter().map(|p| p.1));
             let judged = judged.skip(usize::from(!pieces.is_empty()));
-            let judgement =
-                (gate.people() > 0).then(|| gate.judge(judged, &examined.signs, self.far));
+            let judgement = (gate.people() > 0).then(|| gate.judge(judged, &examined.signs, far));
             Some(Score { judgement, ..whole })
         };
         Ok(probes.iter().map_while(judged).collect())

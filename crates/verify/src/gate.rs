@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::guards::{Prints, Signs};
-use crate::threshold::Ladder;
-use crate::{Far, Judgement, Reason, Score};
+use crate::threshold::{Deviate, Ladder};
+use crate::{Judgement, Reason, Score};
 
 /// What a profile keeps beside its method's part.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -20,7 +20,7 @@ impl Gate {
         &self,
         pieces: impl IntoIterator<Item = (&'a Score, usize)>,
         signs: &Signs,
-        far: Far,
+        far: Deviate,
     ) -> Judgement {
         // A mean of pieces varies no more than one piece, so their threshold holds for it.
         let (mut sum, mut length, mut people) = (0.0, 0, self.people());

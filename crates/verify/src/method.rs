@@ -42,7 +42,8 @@ pub trait Method<U>: Send + Sync {
 ///
 /// What it, its model and the profile serialise goes into that file, so it may hold no typed text and
 /// name no background person. It needs to hold only what [`prepare`](Method::prepare),
-/// [`score`](Method::score) and the functions here use.
+/// [`score`](Method::score) and the functions here use. A score of zero should speak neither for the
+/// person nor against them, as with a log-likelihood ratio.
 pub trait Storable<U>:
     Method<U, Model: Serialize + DeserializeOwned, Profile: Serialize + DeserializeOwned>
     + Serialize

@@ -199,7 +199,8 @@ impl<U: Verifiable> Profile<U> {
             Vec::from_iter(pieces.iter().map(|units| self.method.prepare(&self.model, units)));
         let scores = self.method.score(&self.model, &self.own, &Vec::from_iter(&probes))?;
         let lengths = pieces.iter().map(|units| units.len());
-        let judgement = self.gate.judge(scores.iter().zip(lengths), &Signs::of(sessions), far);
+        let judgement =
+            self.gate.judge(scores.iter().zip(lengths), &Signs::of(sessions), far.deviate());
 
         let mut weights = BTreeMap::new();
         let was_weighed = matches!(judgement.reason, Reason::Alike | Reason::Unlike);

@@ -11,6 +11,7 @@ use crate::Score;
 /// be fewer than so many.
 const TAIL: f64 = 0.08;
 const FEWEST_IN_TAIL: f64 = 10.0;
+const HANDFUL: usize = 8;
 /// A window may have this much less evidence than usual, and still count at its full length.
 const SLACK: f64 = 1.25;
 
@@ -18,6 +19,10 @@ const SLACK: f64 = 1.25;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64", into = "f64")]
 pub struct Far(f64);
+
+/// The normal deviate of a [`Far`].
+#[derive(Clone, Copy)]
+pub(crate) struct Deviate(f64);
 
 /// What other people score against one profile, for windows of some lengths, the shortest first.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -44,14 +49,20 @@ impl Far {
         Self(self.0 / profiles.max(1) as f64)
     }
 
+    /// It takes a while to find, and so is found once for many decisions.
+    pub(crate) fn deviate(self) -> Deviate {
+        Deviate(normal_deviate(self.0))
+    }
+}
+
+impl Deviate {
     /// The deviations above the centre that one more person passes at this rate, where centre and
     /// deviation are known only from so many people: a prediction limit, by Student's t.
-    pub(crate) fn threshold(self, people: usize) -> f64 {
+    pub fn threshold(self, people: usize) -> f64 {
         // With a few people, one of them is the whole tail. With many, each also adds their windows.
         let freedom = 2.0 + (people as f64).powi(2) / 6.0;
         // Mickey's approximation, which errs on the safe side.
-        let student =
-            (freedom * (normal_deviate(self.0).powi(2) / (freedom - 0.5)).exp_m1()).sqrt();
+        let student = (freedom * (self.0.powi(2) / (freedom - 0.5)).exp_m1()).sqrt();
         student * (1.0 + 1.0 / freedom).sqrt()
     }
 }
@@ -125,6 +136,8 @@ impl Rung {
         let normal_excess = (-deviate * deviate / 2.0).exp() / TAU.sqrt() - deviate * tail;
         let spread = excess / normal_excess;
         let centre = start - deviate * spread;
+        // A handful of people who are all far from the person say little of the room between.
+        let spread = if by_person.len() < HANDFUL { spread.max(-centre / 8.0) } else { spread };
         let evidence: f64 = weighted().map(|(score, weight)| weight * score.evidence as f64).sum();
         let evidence_per_unit = evidence / units as f64;
         spread.is_normal().then_some(Self {

@@ -44,8 +44,7 @@ export async function playGame({ scene, play, seconds }, desk) {
       title,
       ...score,
       paragraph(how),
-      start,
-      ...(navigator.maxTouchPoints > 0 ? [] : [skip]),
+      ...(navigator.maxTouchPoints > 0 ? [start] : [paragraph(words.noTouch, "bad"), skip]),
     );
     isSkipping = await Promise.race([
       once(start, "click").then(() => false),

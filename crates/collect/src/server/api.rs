@@ -82,8 +82,8 @@ async fn upload(
     Path(id): Path<String>,
     body: Body<Recording>,
 ) -> Answer {
-    let (recording, own) = (parsed(body)?.checked(id)?, shared.clone());
-    shared.writer.call(Synced, move |db| recording.store(db, &own.config, person)).await?;
+    let recording = parsed(body)?.checked(id)?;
+    shared.writer.call(Synced, move |db| recording.store(db, person)).await?;
     Ok(Json(json!({ "stored": true })))
 }
 

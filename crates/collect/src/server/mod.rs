@@ -65,6 +65,12 @@ impl Server {
         let place = listener.local_addr().map_err(|error| study.error(error))?;
         let people = || {
             db.execute("UPDATE study SET port = ?", [place.port()])?;
+            for instruction in &config.phrase.instructions {
+                db.execute(
+                    "INSERT OR IGNORE INTO phrases VALUES (?, ?)",
+                    [&instruction.name, &config.phrase.text],
+                )?;
+            }
             let mut query = db.prepare("SELECT token_hash, id FROM participants")?;
             query
                 .query_map([], |row| Ok((row.get(0)?, (row.get(1)?, Allowance::PARTICIPANT))))?

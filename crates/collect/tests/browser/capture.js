@@ -52,7 +52,7 @@ test("text without keys is counted, and an input method's keys have no identity"
   await person.page.evaluate(() =>
     document.querySelector("input").dispatchEvent(new Event("input")),
   );
-  await person.key("keyDown", "Process", person.clock, { code: "KeyN" });
+  await person.key("keyDown", "n", person.clock, { windowsVirtualKeyCode: 229, text: undefined });
   await person.input.send("Input.imeSetComposition", {
     text: "ん",
     selectionStart: 1,
@@ -94,6 +94,7 @@ test("moves between two frames are all kept, and a cancelled touch is marked", a
   await person.drag([(step) => ({ x: 100 + 30 * step, y: 300 })], 4, "touchCancel");
   const [whole, cut] = await person.page.evaluate(() => window.touch.take());
   assert.deepEqual([whole.points.length, whole.cancelled], [23, false]);
+  assert.deepEqual(whole.points.at(-1).slice(4), whole.points.at(-2).slice(4));
   assert.deepEqual(
     [cut.points.map((point) => point[2]), cut.cancelled],
     [[100, 130, 160, 190], true],

@@ -1,7 +1,7 @@
 // Whole studies, as participants go through them.
 
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { readFileSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Person, SIZES, Study, launch } from "./desk.js";
@@ -115,6 +115,22 @@ test("participants finish every task, what they did is stored, and it can be eva
   await researcher.page.waitForSelector("text=4 joined, and 4 finished");
   await researcher.picture("researcher");
   assert.equal(await researcher.page.textContent("h1"), "<b>Bold</b> & co");
+});
+
+test("an open page outlasts a change of the phrase", async (context) => {
+  const settings = (text, name) => `tasks = ["phrase"]
+phrase = { text = "${text}", repeats = 2, instructions = [{ name = "${name}", text = "Go." }] }`;
+  const study = await new Study(context, settings("red cat", "old")).serve();
+  const person = await (await Person.at(browser, study.address)).join();
+  await person.page.click("#start");
+  await person.page.waitForSelector(".shown");
+  await study.kill();
+  writeFileSync(join(study.folder, "study.toml"), settings("big dog", "new"));
+  await person.enter();
+  await study.serve();
+  await person.enter();
+  await person.page.waitForSelector("text=Session 1 is stored");
+  assert.equal(study.rows("old").map(({ key }) => key).join(""), "redspacecat".repeat(2));
 });
 
 test("nothing is lost or doubled when the network, the page or the server goes", async (context) => {

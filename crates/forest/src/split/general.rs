@@ -9,6 +9,9 @@ use crate::table::{Column, Table};
 use crate::tree::Leaf;
 use crate::{Impurity, ValidForestParams};
 
+/// Where the rows of a class are together, in runs of this mean length, their draws are summed as vectors.
+const SHORTEST_RUN: usize = 8;
+
 pub(crate) struct General<'a> {
     class_of: &'a [u32],
     row_weights: Vec<f64>,
@@ -30,6 +33,16 @@ pub(crate) struct General<'a> {
     /// The node's rows: in their own order, and in that of a feature.
     rows: Vec<Weighted>,
     sorted: Vec<Weighted>,
+    /// The runs of its rows that have one class and one weight for a draw, and each row's draws.
+    runs: Vec<Run>,
+    draws: Vec<i32>,
+}
+
+#[derive(Clone, Copy)]
+struct Run {
+    end: usize,
+    class: usize,
+    weight: f64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -64,6 +77,8 @@ impl<'a> General<'a> {
             bins: Bins::new(table.rows),
             rows: Vec::with_capacity(table.rows),
             sorted: vec![Weighted::default(); table.rows],
+            runs: Vec::new(),
+            draws: Vec::with_capacity(table.rows),
         }
     }
 
@@ -126,9 +141,17 @@ impl Criterion for General<'_> {
     fn enter(&mut self, rows: Rows) -> bool {
         self.present.drain(..).for_each(|class| self.totals[class as usize] = 0.0);
         self.rows.clear();
+        self.runs.clear();
+        self.draws.clear();
         for (row, draws) in rows.iter() {
-            let weight = f64::from((draws & 0xffff) + (draws >> 16)) * self.row_weights[row];
-            let class = self.class_of[row] as usize;
+            let (draws, class) = ((draws & 0xffff) + (draws >> 16), self.class_of[row] as usize);
+            let run = Run { end: self.draws.len() + 1, class, weight: self.row_weights[row] };
+            let weight = f64::from(draws) * run.weight;
+            self.draws.push(draws);
+            match self.runs.last_mut() {
+                Some(last) if (last.class, last.weight) == (class, run.weight) => *last = run,
+                _ => self.runs.push(run),
+            }
             self.rows.push(Weighted { rank: 0, class: class as u32, weight });
             if self.totals[class] == 0.0 {
                 self.present.push(class as u32);
@@ -172,9 +195,22 @@ impl Criterion for General<'_> {
     #[inline(always)]
     fn score<S: Simd>(&mut self, _: S, rows: Rows, ranks: &[i32], rank: i32) -> f64 {
         let mut moved = 0;
-        for (row, &own) in self.rows.iter().zip(ranks) {
-            self.left[row.class as usize] += row.weight * f64::from(u8::from(own <= rank));
-            moved += usize::from(own <= rank);
+        if self.runs.len() * SHORTEST_RUN <= rows.len {
+            let mut start = 0;
+            for &Run { end, class, weight } in &self.runs {
+                let (mut draws, mut count) = (0, 0u32);
+                for (&own, &drawn) in ranks[start..end].iter().zip(&self.draws[start..end]) {
+                    (draws, count) =
+                        if own <= rank { (draws + drawn, count + 1) } else { (draws, count) };
+                }
+                self.left[class] += weight * f64::from(draws);
+                (moved, start) = (moved + count as usize, end);
+            }
+        } else {
+            for (row, &own) in self.rows.iter().zip(ranks) {
+                self.left[row.class as usize] += row.weight * f64::from(u8::from(own <= rank));
+                moved += usize::from(own <= rank);
+            }
         }
         let mut sides = [Side::default(); 2];
         for &class in &self.present {

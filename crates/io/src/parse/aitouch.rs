@@ -81,6 +81,12 @@ pub(super) fn events(source: &Source, text: Peeked) -> Result<(Content, Repairs)
     ))
 }
 
+/// One of the paper's scenes in any case, or else a scene of that name.
+fn scene_named(name: &str) -> Option<&str> {
+    let known = SCENES.into_iter().find(|scene| scene.eq_ignore_ascii_case(name.trim()));
+    known.or(Some(name.trim())).filter(|name| !name.is_empty())
+}
+
 /// The first session is the first play of every scene, and so on.
 fn sessions(user: String, mut gestures: Vec<Gesture>) -> Vec<Group<Gesture>> {
     let span =
@@ -146,7 +152,7 @@ impl<'de> Visitor<'de> for Events {
             }
             fingers = if points.is_empty() { fingers } else { points.len() }
                 .saturating_sub(usize::from(phase == Phase::End));
-            grouper.enter(event.scene.as_deref().filter(|scene| !scene.is_empty()));
+            grouper.enter(event.scene.as_deref().and_then(scene_named));
             grouper.push(phase, &points);
         }
         self.gestures = touch::finished(&mut grouper, &mut self.repairs);
@@ -177,7 +183,7 @@ pub(super) fn features(table: &mut Table) -> Result<Content, Error> {
     while table.advance()? {
         let features =
             columns.iter().map(|&column| table.number(column)).collect::<Result<_, _>>()?;
-        let scene = filled(table.text(Field::Scene)?.into()).or(by_name.map(Into::into));
+        let scene = scene_named(table.text(Field::Scene)?).or(by_name).map(Into::into);
         let kind = kind
             .map(|column| table.text(column))
             .transpose()?

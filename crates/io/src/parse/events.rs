@@ -69,6 +69,7 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
 #[inline]
 pub(crate) fn is_down(table: &mut Table) -> Result<Option<bool>, Error> {
     let ([down, up], event) = (table.layout.directions, table.bytes(Field::Event).trim_ascii());
+    let event = event.strip_suffix(b".0").unwrap_or(event);
     let among =
         |words: &[&str]| words.iter().any(|word| word.as_bytes().eq_ignore_ascii_case(event));
     if event.eq_ignore_ascii_case(b"keypress") {
@@ -99,7 +100,10 @@ impl Keys {
             let code = row.code.checked_sub(1).map(|code| codes[usize::from(code)]);
             event(row.time, row.is_down, keys[row.key as usize], code)
         };
-        pair(in_order(rows, |row| row.time, |row| row.key, repairs).into_iter().map(event), repairs)
+        // A table that is sorted by event goes through its times twice, on one clock.
+        let is_by_event = rows.chunk_by(|a, b| a.is_down == b.is_down).nth(2).is_none();
+        let key = |row: &Row| if is_by_event { 0 } else { row.key };
+        pair(in_order(rows, |row| row.time, key, repairs).into_iter().map(event), repairs)
     }
 
     /// Pairs first and cuts at each Return after, since a key may come up after Return goes down.

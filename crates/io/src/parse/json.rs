@@ -8,6 +8,7 @@ use serde::de::{DeserializeOwned, Deserializer, SeqAccess, Visitor};
 use serde_json::error::Category;
 
 use crate::Error;
+use crate::limits::limit_values;
 use crate::source::{Peeked, Source};
 
 pub(crate) fn is_json(head: &[u8]) -> bool {
@@ -31,11 +32,14 @@ pub(crate) fn objects<T: DeserializeOwned>(
     each: impl FnMut(T),
 ) -> Result<(), Error> {
     let is_array = text.head.trim_ascii_start().starts_with(b"[");
-    read(is_array, text.all, each).map_err(|error| {
+    read(is_array, limit_values(text.all), each).map_err(|error| {
         // serde's own message may quote a value, which may be a password.
         let problem = match error.classify() {
             Category::Io => return Error::reading(&source.path, &error.into()),
             Category::Eof => "the file is cut short; copy or download it again".into(),
+            Category::Syntax if error.to_string().starts_with("invalid unicode") => {
+                "this is not UTF-8; name the file's encoding, as in --encoding windows-1252".into()
+            }
             Category::Syntax => {
                 "this is not valid JSON, or is nested too deeply; export it again".into()
             }

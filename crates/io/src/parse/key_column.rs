@@ -5,8 +5,11 @@ use foldhash::HashMap;
 use kinesig_data::{Key, Repair};
 
 use crate::layouts::Field;
-use crate::table::Table;
+use crate::table::{Table, is_missing};
 use crate::{Error, KeyNames};
+
+const BLANK: Repair =
+    Repair::new("nameless_keys", "rows with an empty key kept, as one unidentified key");
 
 #[derive(Default)]
 pub(super) struct KeyColumn {
@@ -35,22 +38,24 @@ impl KeyColumn {
     }
 
     /// The key for each number, and the names that are not known.
-    pub fn resolve(self, table: &Table) -> (Vec<Key>, KeyNames) {
+    pub fn resolve(self, table: &mut Table) -> (Vec<Key>, KeyNames) {
+        let blank =
+            self.cells.iter().filter(|(cell, _, dropped)| cell.is_empty() && dropped.is_none());
+        table.repairs.add(BLANK, blank.map(|(_, rows, _)| rows).sum());
         let codes = || self.cells.iter().filter_map(|(cell, count, _)| Some((code(cell)?, *count)));
         let rows = |of: std::ops::RangeInclusive<u16>| -> usize {
             codes().filter(|(code, _)| of.contains(code)).map(|(_, count)| count).sum()
         };
-        let all_numbers =
-            self.cells.iter().all(|(cell, ..)| cell.is_empty() || code(cell).is_some());
+        let all_numbers = self.cells.iter().all(|(cell, ..)| is_lost(cell) || code(cell).is_some());
         let are_codes = table.layout.virtual_keys || (all_numbers && rows(10..=u16::MAX) > 0);
         // Virtual keys spell letters from 65, and have the number pad and F keys where character
         // codes have lower-case letters.
         let are_characters =
             !table.layout.virtual_keys && rows(106..=122) * 4 > rows(48..=u16::MAX);
-        let key = |cell: &str| match code(cell).filter(|_| are_codes) {
-            Some(code) if are_characters => char::from_u32(code.into()).map(Key::from),
-            Some(code) => u8::try_from(code).ok().map(Key::from_virtual_key),
-            None => None,
+        let key = |cell: &str| match code(cell) {
+            _ if !are_codes => None,
+            Some(code) => key_of_code(code, are_characters),
+            None => Some(Key::UNIDENTIFIED).filter(|_| is_lost(cell)),
         };
         let keys: Vec<Key> = self
             .cells
@@ -83,8 +88,29 @@ impl KeyColumn {
     }
 }
 
-/// pandas writes the whole numbers of a column with gaps as `65.0`.
-fn code(cell: &str) -> Option<u16> {
-    let (whole, fraction) = cell.split_once(['.', ',']).unwrap_or((cell, ""));
-    whole.parse().ok().filter(|_| fraction.bytes().all(|digit| digit == b'0'))
+/// Loggers that give characters by their numbers give the keys without one as virtual keys.
+pub(crate) fn key_of_code(code: u16, is_character: bool) -> Option<Key> {
+    match code {
+        32.. if is_character => char::from_u32(code.into()).map(Key::from),
+        _ => u8::try_from(code).ok().map(Key::from_virtual_key),
+    }
+}
+
+/// A whole number in any spelling, such as `65.0`, which pandas writes in a column with gaps.
+pub(crate) fn code(cell: &str) -> Option<u16> {
+    let number = || {
+        cell.replacen(',', ".", 1)
+            .parse::<f64>()
+            .ok()
+            .filter(|number| f64::from(*number as u16) == *number)
+    };
+    cell.starts_with(|c: char| c.is_ascii_digit())
+        .then(number)
+        .flatten()
+        .map(|number| number as u16)
+}
+
+/// Whether a cell among codes says that there is none.
+fn is_lost(cell: &str) -> bool {
+    cell == "-1" || (cell.len() != 1 && is_missing(cell))
 }

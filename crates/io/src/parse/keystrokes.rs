@@ -57,6 +57,14 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
     }
     let (keys, names) = keys.resolve(table);
     let groups = items.finish(table);
+    let entries = || groups.iter().flat_map(|group| &group.rows);
+    if table.layout.runs
+        && 2 * entries().filter(|entry| entry.rows.len() == 1).count() > entries().count().max(10)
+    {
+        return Err(table.source.error(
+            "the rows of each entry are not together; sort them by user, session and DownTime",
+        ));
+    }
     Ok(content(groups, names, |rows| {
         let (keystrokes, rows) = keystrokes(rows, paired, &keys, &mut table.repairs);
         let contacts =

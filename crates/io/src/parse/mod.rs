@@ -3,7 +3,7 @@
 mod aitouch;
 pub(crate) mod events;
 pub(crate) mod json;
-mod key_column;
+pub(crate) mod key_column;
 mod keystrokes;
 mod lsia_binary;
 mod order;
@@ -56,6 +56,9 @@ pub(crate) fn parse(source: &Source, options: &Options) -> Result<Recognised, Er
         if lsia_binary::recognises(&bytes.head) {
             let content = lsia_binary::read(source, bytes.all);
             return Ok(Ok(Parsed { layout: "lsia-binary", is_recording: true, content }));
+        }
+        if bytes.head.starts_with(b"PK\x03\x04") {
+            return Ok(Err("this is a zip or a workbook; name it alone, or unpack it".into()));
         }
         let text = table::text(source, bytes, options)?;
         if json::is_json(&text.head) {

@@ -24,9 +24,11 @@ pub(super) fn in_order<R: Copy>(
         return rows;
     }
     let times: Vec<f64> = times().collect();
+    let is_sorted_as_text = times.iter().is_sorted_by_key(f64::to_string);
     let (mut order, mut stretch) = (Vec::with_capacity(rows.len()), 0);
     for (place, &time) in times.iter().enumerate() {
-        stretch += usize::from(restarts(&times, place, |place| key(&rows[place])));
+        stretch +=
+            usize::from(!is_sorted_as_text && restarts(&times, place, |place| key(&rows[place])));
         order.push((stretch, time, place));
     }
     order.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));

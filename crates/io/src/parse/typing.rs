@@ -77,9 +77,11 @@ pub(super) fn content<R>(
 pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> Result<(), Error> {
     const ENOUGH: usize = 200;
     let (mut users, mut in_seconds) = (BTreeMap::<&str, Vec<f64>>::new(), [0usize; 2]);
+    let mut flights = Vec::new();
     let mut note = |user, typed: &mut dyn Iterator<Item = &Keystroke>| {
-        let holds = users.entry(user).or_default();
+        let (holds, mut before) = (users.entry(user).or_default(), None);
         for keystroke in typed.take(ENOUGH - holds.len()) {
+            flights.extend(before.replace(keystroke).and_then(|before| keystroke.since(before)));
             holds.extend(keystroke.hold().filter(|&hold| hold > 0.0));
             // As seconds since 1970, this is between 2001 and 2096.
             in_seconds[usize::from(
@@ -104,6 +106,19 @@ pub(crate) fn check_unit(path: &Path, content: &Content, options: &Options) -> R
             path,
             "the times seem to be whole seconds, so their precision is lost; record milliseconds",
         ));
+    }
+    // Some soft keyboards report next to no hold, so that alone shows no unit to be too small.
+    let hurried = flights.iter().filter(|flight| flight.abs() < 2.0).count();
+    if options.time_unit.is_some() && flights.len() > 10 && 10 * hurried > 9 * flights.len() {
+        return Err(Error::new(
+            path,
+            "nearly every key would follow the last within 2 ms, so check --time-unit",
+        ));
+    }
+    // In a unit that is far too large, no release is soon enough to give a hold.
+    let has_holds = users.values().any(|holds| holds.len() > 1);
+    if let Some((_, remedy)) = wrong_unit(flights, 0.0..20_000.0, options).filter(|_| !has_holds) {
+        return Err(Error::new(path, format!("keys would be minutes apart, so {remedy}")));
     }
     let several = users.len() > 1;
     for (user, holds) in users {

@@ -24,7 +24,11 @@ impl Table<'_> {
 
     /// The cell as an id or a word.
     pub fn text(&self, field: impl Place) -> Result<&str, Error> {
-        Ok(plain_text(self.raw_text(field)?.trim()))
+        let text = plain_text(self.raw_text(field)?.trim());
+        // pandas writes 7 as 7.0 in a column that has a gap.
+        let is_whole =
+            |whole: &&str| !whole.is_empty() && whole.bytes().all(|byte| byte.is_ascii_digit());
+        Ok(text.strip_suffix(".0").filter(is_whole).unwrap_or(text))
     }
 
     /// The same, for a cell that may not be empty.
@@ -38,7 +42,10 @@ impl Table<'_> {
     #[inline]
     pub fn number(&mut self, field: impl Place) -> Result<f64, Error> {
         let cell = self.bytes(field);
-        match Decimal::parse(cell).map(|number| number.shifted(0)).or_else(|| quick_number(cell)) {
+        match Decimal::parse(cell, self.decimal_commas)
+            .map(|number| number.shifted(0))
+            .or_else(|| quick_number(cell))
+        {
             None if cell.is_empty() => Ok(f64::NAN),
             Some(number) => Ok(number),
             None => self
@@ -50,7 +57,8 @@ impl Table<'_> {
     /// The cell in milliseconds, or NaN if it says that there is no time.
     #[inline]
     pub fn time(&mut self, field: impl Place) -> Result<f64, Error> {
-        match Decimal::parse(self.bytes(field)) {
+        match Decimal::parse(self.bytes(field), self.decimal_commas) {
+            Some(time) if self.small_wholes.is_some() => self.unless_grouped(field, time),
             Some(time) => Ok(time.shifted(self.unit.exponent())),
             None => self.unusual_time(field),
         }
@@ -70,7 +78,7 @@ impl Table<'_> {
             Ok(Some(true))
         } else if among(no) || among(&["false", "no"]) || matches!(number, Some(0.0 | -1.0)) {
             Ok(Some(false))
-        } else if among(MISSING) {
+        } else if is_missing(cell) {
             Ok(None)
         } else {
             let (yes, no) = (yes.first().unwrap_or(&"1"), no.first().unwrap_or(&"0"));
@@ -78,25 +86,46 @@ impl Table<'_> {
         }
     }
 
+    /// Where semicolons part the cells, `1.529` among times such as `78` and `135` is 1,529 ms.
+    #[cold]
+    fn unless_grouped(&mut self, field: impl Place, time: Decimal) -> Result<f64, Error> {
+        let cell = self.raw_text(field)?.trim();
+        let (is_small, is_grouped) = (
+            !cell.contains(['.', ',']) && time.shifted(0).abs() < 1000.0,
+            could_be_grouped(cell, '.'),
+        );
+        self.small_wholes = self
+            .small_wholes
+            .filter(|_| is_small || is_grouped)
+            .map(|seen| seen + usize::from(is_small));
+        if is_grouped && self.small_wholes > Some(4) {
+            return Err(self.grouping(field));
+        }
+        Ok(time.shifted(self.unit.exponent()))
+    }
+
+    fn grouping(&self, field: impl Place) -> Error {
+        self.error(format!(
+            "the {} seems to have a thousands separator; save numbers without one, and with a decimal point",
+            field.name()
+        ))
+    }
+
     #[cold]
     fn unusual_number(&mut self, field: impl Place) -> Result<Option<f64>, Error> {
         let cell = self.text(field)?.replace('−', "-");
-        if MISSING.iter().any(|word| word.eq_ignore_ascii_case(&cell)) {
+        if is_missing(&cell) {
             return Ok(Some(f64::NAN));
         }
         let number = cell.replacen(',', ".", 1).parse::<f64>().ok();
-        let ambiguous = number.is_some() && could_be_grouped(&cell) && !self.decimal_commas;
+        let ambiguous = number.is_some() && could_be_grouped(&cell, ',') && !self.decimal_commas;
         let grouped = number.is_none()
             && cell
                 .replace([',', '.', ' ', '\'', '\u{a0}', '\u{202f}'], "")
                 .parse::<i128>()
                 .is_ok();
         if ambiguous || grouped {
-            return Err(self.error(format!(
-                "the {} seems to have a thousands separator; save numbers without one, and with a \
-                 decimal point",
-                field.name()
-            )));
+            return Err(self.grouping(field));
         }
         self.decimal_commas |= number.is_some() && cell.contains(',');
         Ok(number)
@@ -104,7 +133,9 @@ impl Table<'_> {
 
     #[cold]
     fn unusual_time(&mut self, field: impl Place) -> Result<f64, Error> {
-        if let Some(time) = quick_number(self.bytes(field)).filter(|time| time.abs() < 1e5) {
+        let (cell, is_exact) =
+            (self.bytes(field), |cell: &[u8]| !cell.iter().any(u8::is_ascii_alphabetic));
+        if let Some(time) = quick_number(cell).filter(|time| time.abs() < 1e5 || is_exact(cell)) {
             return Ok(self.unit.to_milliseconds(time));
         } else if let Some(time) = date(self.text(field)?) {
             return Ok(time);
@@ -137,9 +168,13 @@ pub(crate) fn is_rounded(cell: &str, milliseconds: f64) -> bool {
     milliseconds >= 1e9 && cell.split_once(['e', 'E']).is_some_and(is_short)
 }
 
-/// Whether the comma in a number such as `1,234` may part thousands.
-fn could_be_grouped(cell: &str) -> bool {
-    cell.trim_start_matches(['-', '+']).split_once(',').is_some_and(|(whole, rest)| {
+pub(crate) fn is_missing(cell: &str) -> bool {
+    MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell))
+}
+
+/// Whether the mark in a number such as `1,234` may part thousands.
+fn could_be_grouped(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(whole, rest)| {
         (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
     })
 }
@@ -149,6 +184,12 @@ fn could_be_grouped(cell: &str) -> bool {
 pub(crate) fn date(cell: &str) -> Option<f64> {
     if !cell.contains(':') {
         return None;
+    }
+    // The usual spellings need no format string, which is ten times slower.
+    let usual = DateTime::parse_from_rfc3339(&[cell, "Z"].concat())
+        .or_else(|_| DateTime::parse_from_rfc3339(cell));
+    if let Ok(time) = usual {
+        return Some(time.timestamp_micros() as f64 / 1e3);
     }
     let cell = cell.replace('/', "-").replace(',', ".").replace(" UTC", "Z").replacen('T', " ", 1);
     let zoned =

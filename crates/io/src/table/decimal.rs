@@ -19,7 +19,7 @@ pub(super) struct Decimal {
 
 impl Decimal {
     #[inline(always)]
-    pub fn parse(cell: &[u8]) -> Option<Self> {
+    pub fn parse(cell: &[u8], has_commas: bool) -> Option<Self> {
         let (sign, cell) = match cell.trim_ascii_start() {
             [b'-', rest @ ..] => (-1, rest),
             cell => (1, cell),
@@ -28,7 +28,9 @@ impl Decimal {
         for (place, &byte) in cell.iter().enumerate().take(16) {
             match byte {
                 b'0'..=b'9' => digits = 10 * digits + i64::from(byte - b'0'),
-                b'.' if point.is_none() => point = Some(place + 1),
+                b'.' | b',' if point.is_none() && (byte == b'.' || has_commas) => {
+                    point = Some(place + 1)
+                }
                 _ => return None,
             }
         }

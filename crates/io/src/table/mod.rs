@@ -6,7 +6,7 @@ mod header;
 
 use std::io::{self, BufRead, BufReader, Read};
 
-pub(crate) use cells::{date, is_rounded};
+pub(crate) use cells::{date, is_missing, is_rounded};
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use header::{Header, MOST_TITLE_ROWS, fold, lines, split};
@@ -36,6 +36,10 @@ pub(crate) struct Table<'a> {
     lines_above: u64,
     /// Whether a number so far could only be read with a decimal comma.
     decimal_commas: bool,
+    /// For as long as a point in a time may part thousands, how many times were whole and too small for one.
+    small_wholes: Option<usize>,
+    /// Whether lines end in two bytes, of which the csv crate leaves the second for the next row.
+    has_crlf: bool,
 }
 
 /// Where a cell is in its row, and what messages call it.
@@ -53,8 +57,8 @@ pub(crate) struct Column {
 
 enum Rows<'a> {
     Separated(Box<csv::Reader<Box<dyn Read + 'a>>>),
-    /// Columns parted by runs of white space, with comments after `#`; and the lines read.
-    Spaced(Box<dyn BufRead + 'a>, u64),
+    /// Columns parted by runs of white space, with comments after `#`; the byte that ends a line; and the lines read.
+    Spaced(Box<dyn BufRead + 'a>, u8, u64),
 }
 
 /// The bytes as UTF-8. Those that are not pass through, to be refused where they are used.
@@ -87,7 +91,14 @@ impl<'a> Table<'a> {
         io::copy(&mut bytes.by_ref().take(above.len() as u64), &mut io::sink())
             .map_err(|error| Error::reading(&source.path, &error))?;
         let rows = match header.separator {
-            b' ' => Rows::Spaced(Box::new(BufReader::new(bytes)), 0),
+            b' ' => {
+                let is_old_mac = text.head.contains(&b'\r') && !text.head.contains(&b'\n');
+                Rows::Spaced(
+                    Box::new(BufReader::new(bytes)),
+                    if is_old_mac { b'\r' } else { b'\n' },
+                    0,
+                )
+            }
             separator => Rows::Separated(Box::new(
                 (csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator))
                     .buffer_capacity(32 << 10)
@@ -104,6 +115,11 @@ impl<'a> Table<'a> {
             header_row: ByteRecord::new(),
             lines_above: above.iter().filter(|&&byte| byte == b'\n').count() as u64,
             decimal_commas: header.separator == b';',
+            small_wholes: (header.separator == b';').then_some(0),
+            has_crlf: text.head[header.offset..]
+                .split(|&byte| byte == b'\n')
+                .next()
+                .is_some_and(|line| line.ends_with(b"\r")),
             header,
         };
         table.repairs.add(TITLE_ROWS, lines(above).count());
@@ -165,8 +181,15 @@ impl<'a> Table<'a> {
     #[cold]
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
         let line = match &self.rows {
-            Rows::Spaced(_, lines) => *lines,
-            Rows::Separated(reader) => self.row.position().unwrap_or(reader.position()).line(),
+            Rows::Spaced(.., lines) => *lines,
+            Rows::Separated(reader) => {
+                // The row's own position is before any blank lines.
+                let inside =
+                    self.row.as_slice().iter().filter(|&&byte| byte == b'\n').count() as u64;
+                let by_end =
+                    reader.position().line().saturating_sub(inside + u64::from(!self.has_crlf));
+                by_end.max(self.row.position().map_or(1, csv::Position::line))
+            }
         };
         self.source.error(message).at(self.lines_above + line)
     }
@@ -180,9 +203,9 @@ impl<'a> Table<'a> {
                     _ => io::ErrorKind::InvalidData.into(),
                 })
             }
-            Rows::Spaced(reader, lines) => {
+            Rows::Spaced(reader, end, lines) => {
                 let mut line = Vec::new();
-                let read = reader.read_until(b'\n', &mut line);
+                let read = reader.read_until(*end, &mut line);
                 self.row.clear();
                 if !line.starts_with(b"#") {
                     self.row.extend(

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use chrono::{DateTime, SecondsFormat};
 use kinesig_data::{DataSet, Entry, Keystroke, Repair, Repairs};
+use serde::ser::{SerializeSeq, Serializer};
 use serde_json::{Value, json};
 
 use super::{Output, text_cell};
@@ -49,53 +50,55 @@ pub(super) fn folder(
             &"UL-Keystroke's layout has neither phrases nor tasks; the layout plain keeps them",
         ));
     }
-    let users: Vec<Value> = data
+    let users = data
         .users()
         .iter()
-        .map(|user| json!({ "_id": { "$oid": user.id }, "isImposedPassword": null, "__v": 0 }))
-        .collect();
-    let (mut records, mut repairs) = (Vec::new(), Repairs::default());
-    for (id, session) in data.sessions() {
-        let start = |entry: &Entry| {
-            entry
-                .user_name
-                .iter()
-                .chain(&entry.keystrokes)
-                .map(|k| k.press)
-                .find(|time| time.is_finite())
+        .map(|user| json!({ "_id": { "$oid": user.id }, "isImposedPassword": null, "__v": 0 }));
+    let is_dated = |entries: &[Entry]| entries.iter().filter_map(start).all(|time| time >= 1e11);
+    let entries = data.sessions().flat_map(|(id, session)| {
+        let is_dated = is_dated(&session.units);
+        session.units.iter().enumerate().map(move |(place, entry)| (id, is_dated, place, entry))
+    });
+    let records = entries.zip(1u64..).map(|((id, is_dated, place, entry), number)| {
+        let shift = if is_dated {
+            0.0
+        } else {
+            FIRST_DAY + 2.0 * DAY * id.session as f64 + 20_000.0 * place as f64
         };
-        let dated = session.units.iter().filter_map(start).all(|time| time >= 1e11);
-        repairs.add(DATED, usize::from(!dated));
-        for (entry, place) in session.units.iter().zip(0..) {
-            let shift = if dated {
-                0.0
-            } else {
-                FIRST_DAY + 2.0 * DAY * id.session as f64 + 20_000.0 * f64::from(place)
-            };
-            let date =
-                DateTime::from_timestamp_millis((start(entry).unwrap_or(0.0) + shift) as i64)
-                    .unwrap_or_default();
-            let ([name_down, name_up], [down, up]) =
-                (events(&entry.user_name, names, shift), events(&entry.keystrokes, names, shift));
-            let typist = &data.users()[id.user].id;
-            records.push(json!({
-                "_id": { "$oid": format!("{:024x}", records.len() + 1) },
-                "rawUsernameKeydown": name_down, "rawUsernameKeyup": name_up,
-                "rawPasswordKeydown": down, "rawPasswordKeyup": up,
-                "belongedUserId": { "$oid": entry.claimed.as_ref().unwrap_or(typist) },
-                "performedUserId": { "$oid": typist },
-                "date": { "$date": date.to_rfc3339_opts(SecondsFormat::Millis, true) },
-                "sessionIndex": 3 * place as usize / session.units.len(),
-                "valid": !entry.marked_wrong,
-                "username": typed_text(&entry.user_name), "password": typed_text(&entry.keystrokes), "__v": 0,
-            }));
-        }
-    }
+        let date = DateTime::from_timestamp_millis((start(entry).unwrap_or(0.0) + shift) as i64)
+            .unwrap_or_default();
+        let typist = &data.users()[id.user].id;
+        let mut record = json!({
+            "_id": { "$oid": format!("{number:024x}") },
+            "belongedUserId": { "$oid": entry.claimed.as_ref().unwrap_or(typist) },
+            "performedUserId": { "$oid": typist },
+            "date": { "$date": date.to_rfc3339_opts(SecondsFormat::Millis, true) },
+            "sessionIndex": 3 * place / data[id].units.len(),
+            "valid": !entry.marked_wrong,
+            "username": typed_text(&entry.user_name),
+            "password": typed_text(&entry.keystrokes),
+            "__v": 0,
+        });
+        let lists = [&entry.user_name, &entry.keystrokes]
+            .into_iter()
+            .flat_map(|typed| events(typed, names, shift));
+        RECORD_FIELDS[1..]
+            .iter()
+            .zip(lists)
+            .for_each(|(field, events)| record[field] = Value::Array(events));
+        record
+    });
     output.folder(|folder| {
-        collection(output, &folder.join("1_raw/users"), &USER_FIELDS, &users)?;
-        collection(output, &folder.join("1_raw/records"), &RECORD_FIELDS, &records)?;
-        Ok(repairs)
-    })
+        collection(output, &folder.join("1_raw/users"), &USER_FIELDS, users)?;
+        collection(output, &folder.join("1_raw/records"), &RECORD_FIELDS, records)
+    })?;
+    let mut repairs = Repairs::default();
+    repairs.add(DATED, data.sessions().filter(|(_, session)| !is_dated(&session.units)).count());
+    Ok(repairs)
+}
+
+fn start(entry: &Entry) -> Option<f64> {
+    entry.user_name.iter().chain(&entry.keystrokes).map(|k| k.press).find(|time| time.is_finite())
 }
 
 /// What stands in a field after these keystrokes, in lower case.
@@ -128,14 +131,28 @@ fn events(typed: &[Keystroke], names: &KeyNames, shift: f64) -> [Vec<Value>; 2] 
     })
 }
 
-fn collection(output: &Output, path: &Path, fields: &[&str], rows: &[Value]) -> Result<(), Error> {
-    output
-        .file_inside(&path.with_extension("json"), |file| Ok(serde_json::to_writer(file, rows)?))?;
-    output.csv_inside(&path.with_extension("csv"), |csv| {
-        csv.write_record(fields)?;
-        rows.iter()
-            .try_for_each(|row| csv.write_record(fields.iter().map(|&field| cell(&row[field]))))
-    })
+/// Writes both files in one pass over the rows.
+fn collection(
+    output: &Output,
+    path: &Path,
+    fields: &[&str],
+    rows: impl Iterator<Item = Value>,
+) -> Result<(), Error> {
+    let mut table = Ok(());
+    output.file_inside(&path.with_extension("json"), |file| {
+        let mut json = serde_json::Serializer::new(file);
+        let mut list = json.serialize_seq(None)?;
+        table = output.csv_inside(&path.with_extension("csv"), |csv| {
+            csv.write_record(fields)?;
+            for row in rows {
+                list.serialize_element(&row).map_err(std::io::Error::from)?;
+                csv.write_record(fields.iter().map(|&field| cell(&row[field])))?;
+            }
+            Ok(())
+        });
+        Ok(list.end()?)
+    })?;
+    table
 }
 
 /// CSV has ids and dates without their wrappers.

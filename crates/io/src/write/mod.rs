@@ -1,6 +1,7 @@
 //! Writing data sets.
 
 mod aitouch;
+mod drafts;
 mod features;
 mod logins;
 mod lsia;
@@ -12,6 +13,7 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::str::FromStr;
 
+pub use drafts::discard_drafts;
 pub use features::{Cell, FeatureTable};
 use kinesig_data::Repairs;
 pub use logins::typed_text;

@@ -2,6 +2,7 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use super::drafts::{self, Draft};
 use crate::Error;
 
 pub(super) type Csv<'a> = csv::Writer<&'a mut dyn Write>;
@@ -39,10 +40,10 @@ impl Output {
             }
             _ => {
                 let (place, folder) = self.place()?;
-                let draft = self.builder(0o666).tempfile_in(folder)?;
+                let draft = Draft::new(|| self.builder(0o666).tempfile_in(folder))?;
                 buffered(draft.as_file(), fill)?;
                 draft.as_file().sync_all()?;
-                draft.persist(place).map(drop).map_err(|error| error.error)
+                draft.rename(&place)
             }
         };
         write().map_err(|error| self.error(&error))
@@ -74,12 +75,11 @@ impl Output {
             )
             .into());
         }
-        let draft = self.builder(0o777).tempdir_in(folder).map_err(|error| self.error(&error))?;
+        let draft = Draft::new(|| self.builder(0o777).tempdir_in(folder))
+            .map_err(|error| self.error(&error))?;
         let filled = fill(draft.path())?;
         let cleared = if is_empty { fs::remove_dir(&place) } else { Ok(()) };
-        cleared
-            .and_then(|()| fs::rename(draft.path(), &place))
-            .map_err(|error| self.error(&error))?;
+        cleared.and_then(|()| draft.rename(&place)).map_err(|error| self.error(&error))?;
         Ok(filled)
     }
 
@@ -91,11 +91,14 @@ impl Output {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> Result<(), Error> {
         let write = || {
-            fs::create_dir_all(path.parent().unwrap_or(path))?;
             let mut options = File::options();
             #[cfg(unix)]
             std::os::unix::fs::OpenOptionsExt::mode(&mut options, self.mode(0o666));
-            buffered(&options.write(true).create_new(true).open(path)?, fill)
+            let create = || {
+                fs::create_dir_all(path.parent().unwrap_or(path))?;
+                options.write(true).create_new(true).open(path)
+            };
+            buffered(&drafts::unless_discarding(create)?, fill)
         };
         write().map_err(|error| self.error(&error))
     }

@@ -4,6 +4,8 @@ mod args;
 #[cfg(feature = "collect")]
 mod collect;
 mod flags;
+#[cfg(unix)]
+mod interrupt;
 mod journal;
 mod profiles;
 mod progress;
@@ -39,6 +41,8 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
             return if error.use_stderr() { BAD_INPUT } else { DONE };
         }
     };
+    #[cfg(unix)]
+    interrupt::watch();
     let threads =
         rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, usize::from)).build();
     let threads = threads.map_err(|error| Error::Usage(format!("{error}; lower --threads")));

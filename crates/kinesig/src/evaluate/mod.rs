@@ -102,7 +102,7 @@ pub fn evaluate(
         &Vec::from_iter(all.parts.iter().map(Evaluation::figures)),
         request.measure.settings.seed,
     );
-    request.scores.iter().try_for_each(|path| score_files::write(&all, request, path))?;
+    request.scores.iter().try_for_each(|path| score_files::write(&all, input, request, path))?;
     if let Some(folder) = &request.measure.out {
         crate::save_report(
             &crate::draw_evaluations(input, request, &all, progress)?,
@@ -212,7 +212,8 @@ fn free_text(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
          methods for free text need it",
     )?;
     let method = run.method.or(run.request.wants_words().then_some(WORD_ENSEMBLE));
-    if (method, run.protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper) && !run.request.is_sharded()
+    if (method, run.protocol) == (Some(WORD_ENSEMBLE), Protocol::Paper)
+        && run.request.shares.is_empty()
     {
         words::evaluate(run)
     } else {

@@ -5,7 +5,7 @@ use kinesig_data::Seed;
 use kinesig_ensemble::Verdict;
 use kinesig_eval::{Outcome, Shard};
 use kinesig_metrics::{Resampled, Summary};
-use serde::{Serialize, Serializer};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::compare::{serialize_parts, write_parts};
 
@@ -91,7 +91,7 @@ pub struct Evaluation {
 }
 
 /// A user with too little data.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct LeftOut {
     /// Their id.
     pub user: String,
@@ -151,7 +151,7 @@ impl Evaluation {
 
 impl LeftOut {
     /// One note for each reason.
-    pub(super) fn notes(left_out: &[Self]) -> impl Iterator<Item = String> {
+    pub(crate) fn notes(left_out: &[Self]) -> impl Iterator<Item = String> {
         let mut reasons = BTreeMap::<_, usize>::new();
         left_out.iter().for_each(|user| *reasons.entry(&user.reason).or_default() += 1);
         reasons

@@ -18,9 +18,10 @@ pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
         training_keys: request.paper.training_units,
         ..Experiment::new(request.settings.ensemble, request.seed)
     };
-    let results = match &request.export_words {
-        Some(folder) => export::run(experiment, data, folder, progress)?,
-        None => experiment.run(data, progress)?,
+    let results = match (&request.export_words, request.shard) {
+        (Some(folder), _) => export::run(experiment, data, folder, progress)?,
+        (None, Some(shard)) => experiment.run_share(data, progress, |users| shard.of(users))?,
+        (None, None) => experiment.run(data, progress)?,
     };
     for tested in &results.samples {
         outcome.push(tested.beside.user, tested.sample, 0, &tested.score);
@@ -34,5 +35,8 @@ pub(super) fn evaluate(run: &Run<Keystroke>) -> Result<Evaluation, Error> {
         filters: Some(WordCounts { kept: results.kept, dropped: results.dropped }),
         ..Words::count(verdicts)
     };
-    Ok(Evaluation { words: Some(words), ..run.verified(WORD_ENSEMBLE, outcome)? })
+    Ok(Evaluation {
+        words: request.shard.is_none().then_some(words),
+        ..run.verified(WORD_ENSEMBLE, outcome)?
+    })
 }

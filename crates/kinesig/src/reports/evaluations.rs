@@ -95,14 +95,20 @@ pub(crate) fn draw_measurements(
     };
     let data = paths.iter().map(named).collect::<Result<_, Error>>()?;
     let title = format!("Error rates{}", if all.parts[0].simulated { SIMULATED } else { "" });
-    let mut report = start(title, data, Some(measure.settings.seed), "metrics", &measure.flags);
-    let side = if measure.distance { "at most" } else { "at least" };
-    report.section("Protocol").add(format!(
-        "The trials are those of the score files, which do not say how they were chosen. A trial is genuine if its claimed and its actual person are one, and is accepted if its score is {side} the threshold."
-    ));
+    let seed = all.parts[0].run.as_ref().map_or(measure.settings.seed, |run| run.seed);
+    let mut report = start(title, data, Some(seed), "metrics", &measure.flags);
+    if let Some((name, checksum)) = &all.evaluated {
+        report.facts.insert(0, ("Shards of".into(), format!("{name}, SHA-256 {checksum}")));
+    } else {
+        let side = if measure.distance { "at most" } else { "at least" };
+        report.section("Protocol").add(format!(
+            "The trials are those of the score files, which do not say how they were chosen. A trial is genuine if its claimed and its actual person are one, and is accepted if its score is {side} the threshold."
+        ));
+    }
     let parts = Vec::from_iter(all.parts.chunk_by(|a, b| a.part == b.part));
     for (place, methods) in parts.iter().enumerate() {
         let section = report.section(heading(&methods[0].part, methods[0].simulated));
+        section.items.extend(methods[0].run.iter().map(|run| run.description.clone().into()));
         notes(section, methods.iter().flat_map(|own| own.notes.iter().cloned()));
         let measured = Vec::from_iter(methods.iter().map(|own| {
             let method = if own.method.is_empty() { "the method" } else { &own.method };

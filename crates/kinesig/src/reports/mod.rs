@@ -2,7 +2,7 @@
 
 mod data;
 mod evaluations;
-mod protocol;
+pub(crate) mod protocol;
 mod rates;
 mod sweeps;
 
@@ -18,7 +18,6 @@ use kinesig_report::{self as report, Report, Table};
 use crate::{Error, Input};
 
 const PAGE: &str = "index.html";
-const MARK: &str = r#"<meta name="generator" content="Kinesig">"#;
 
 /// Writes `index.html` into a folder, and beside it each figure as SVG, each table as LaTeX, and both as
 /// CSV. It takes the place of an earlier report there, and of no other file.
@@ -87,7 +86,9 @@ pub(crate) fn save(
 
 /// The files of the report that is in the folder, as its page names them.
 fn earlier(folder: &Path) -> Vec<String> {
-    let Some(page) = fs::read_to_string(folder.join(PAGE)).ok().filter(|page| page.contains(MARK))
+    let Some(page) = fs::read_to_string(folder.join(PAGE))
+        .ok()
+        .filter(|page| page.contains(kinesig_io::REPORT_MARK))
     else {
         return Vec::new();
     };

@@ -4,7 +4,7 @@ use kinesig_eval::Unseen;
 
 use crate::{Evaluate, Evaluation, count};
 
-pub(super) fn describe(request: &Evaluate, evaluation: &Evaluation) -> String {
+pub(crate) fn describe(request: &Evaluate, evaluation: &Evaluation) -> String {
     let Evaluation { protocol, unit, window, .. } = *evaluation;
     let probes = window.map_or("whole sessions".into(), |window| match (window, unit) {
         (1, "entries") => "single entries".into(),

@@ -13,14 +13,17 @@ use kinesig_io::{Data, Options, ScoreFiles, ScoreRow};
 use kinesig_metrics::{Resampled, Settings, Summary, Trial, Trials};
 use kinesig_verify::Judgement;
 use serde::{Serialize, Serializer};
-use shards::{File, Manifest, reason_named};
+pub use shards::ShardedRun;
+use shards::{File, Manifest, Tally, reason_named};
 pub(crate) use write::write;
 
 use crate::evaluate::compare::{Figures, serialize_parts, write_parts};
 use crate::input::protect;
 use crate::rates::Table;
 use crate::text::printable;
-use crate::{AtThreshold, Difference, Error, Evaluate, Evaluation, Input, Measure, require};
+use crate::{
+    AtThreshold, Difference, Error, Evaluate, Evaluation, Input, LeftOut, Measure, require,
+};
 
 /// What [`metrics`] found. It serialises as [`Evaluations`](crate::Evaluations) does.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +32,8 @@ pub struct Measurements {
     pub parts: Vec<Rates>,
     /// Where there are several methods, how they differ.
     pub differences: Vec<Difference>,
+    /// For shards, the name and the checksum of the data that they were run on.
+    pub(crate) evaluated: Option<(String, String)>,
 }
 
 /// The rates of one set of trials.
@@ -40,6 +45,9 @@ pub struct Rates {
     /// And in the column `method`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub method: String,
+    /// For shards, the evaluation that they are of.
+    #[serde(flatten)]
+    pub run: Option<ShardedRun>,
     /// The figures.
     #[serde(flatten)]
     pub summary: Summary,
@@ -54,8 +62,6 @@ pub struct Rates {
     pub(crate) trials: Trials,
     #[serde(skip)]
     rounds: Resampled,
-    #[serde(skip)]
-    unit: String,
 }
 
 /// The trials of one part and method.
@@ -63,6 +69,13 @@ pub struct Rates {
 struct Group {
     labels: [String; 2],
     outcome: Outcome,
+}
+
+impl Group {
+    /// Byte by byte: on some processors `memcmp` takes a hundred times longer over empty strings.
+    fn is(&self, part: &str, method: &str) -> bool {
+        self.labels[0].bytes().eq(part.bytes()) && self.labels[1].bytes().eq(method.bytes())
+    }
 }
 
 /// The error rates of score files, or of one folder that `--export-words` wrote. The files of shards
@@ -88,9 +101,13 @@ pub fn metrics_of(
     let paths = if let ScoreFiles::Paths(paths) = files { &paths[..] } else { &[] };
     measure.curve.iter().try_for_each(|out| protect(paths, out))?;
     measure.out.iter().try_for_each(|folder| crate::reports::check(folder))?;
-    let parts = match (read(files, options, measure.distance), paths) {
-        (Ok((groups, manifest)), _) => measured(groups, manifest.as_ref(), measure)?,
-        (Err(error), [path]) => vec![of_word_results(path, options, measure).ok_or(error)??],
+    let (parts, evaluated) = match (read(files, options, measure.distance), paths) {
+        (Ok((groups, manifest)), _) => {
+            (measured(groups, manifest.as_ref(), measure)?, manifest.map(|own| own.data))
+        }
+        (Err(error), [path]) => {
+            (vec![of_word_results(path, options, measure).ok_or(error)??], None)
+        }
         (Err(error), _) => return Err(error),
     };
     let is_shared = |own: &Rates, other: &Rates| {
@@ -108,6 +125,7 @@ pub fn metrics_of(
     let all = Measurements {
         differences: Difference::all(&Vec::from_iter(figures), measure.settings.seed),
         parts,
+        evaluated,
     };
     if let Some(folder) = &measure.out {
         crate::reports::save(
@@ -131,11 +149,15 @@ fn read(
     sources.read(options, |ScoreRow { claimed, actual, score, file, more }| {
         let [part, method, session, start, standard, reason, shard] =
             more.map(Option::unwrap_or_default);
-        let file = match files.last_mut().filter(|last| last.path.as_os_str() == file.as_os_str()) {
+        let goes_on = |last: &&mut File| {
+            last.path.as_os_str() == file.as_os_str()
+                && last.manifest.as_ref().is_none_or(String::is_empty)
+        };
+        let file = match files.last_mut().filter(goes_on) {
             Some(last) => last,
             None => files.push_mut(File {
                 path: file.into(),
-                trials: 0,
+                tally: Tally::default(),
                 manifest: more[6].map(Into::into),
             }),
         };
@@ -144,11 +166,9 @@ fn read(
         }
         if claimed.is_empty() {
             return;
-        } else if groups.get(current).is_none_or(|group| group.labels != [part, method]) {
-            current = groups
-                .iter()
-                .position(|group| group.labels == [part, method])
-                .unwrap_or(groups.len());
+        } else if groups.get(current).is_none_or(|group| !group.is(part, method)) {
+            current =
+                groups.iter().position(|group| group.is(part, method)).unwrap_or(groups.len());
             is_over |= current == MOST_GROUPS;
             groups.extend(
                 (current == groups.len() && !is_over)
@@ -158,16 +178,16 @@ fn read(
         let Some(Group { outcome, .. }) = groups.get_mut(current) else { return };
         let (claimed, actual, next) =
             (outcome.trials.person(claimed), outcome.trials.person(actual), sessions.len() as u32);
-        let session = sessions
-            .get(session)
-            .copied()
-            .unwrap_or_else(|| *sessions.entry(session.to_owned()).or_insert(next));
+        let known = if session.is_empty() { Some(0) } else { sessions.get(session).copied() };
+        let session = known.unwrap_or_else(|| *sessions.entry(session.to_owned()).or_insert(next));
         let judged = reason_named(reason).zip(standard.parse().ok());
         let judgement =
             judged.map(|(reason, score)| Judgement { reason, score, threshold: f64::NAN });
         let trial = Trial { claimed, actual, score: if distance { -score } else { score } };
         outcome.add(trial, (ProbeId { session, start: start.parse().unwrap_or(0) }, 0), judgement);
-        file.trials += 1;
+        if file.manifest.is_some() {
+            file.tally = file.tally.and(score, judgement);
+        }
     })?;
     require(
         !is_over,
@@ -187,63 +207,65 @@ fn measured(
         groups.len() == 1 || measure.curve.is_none(),
         "--curve needs the scores of one part and one method",
     )?;
-    if let Some(Manifest { groups: order, attackers_enrol, settings, .. }) = manifest {
-        for Group { outcome, .. } in &mut groups {
+    let place = |labels: &[String; 2]| {
+        let filled = || labels.iter().filter(|label| !label.is_empty());
+        manifest?.groups.iter().position(|own| own.labels.iter().eq(filled()))
+    };
+    let account = |labels: &[String; 2]| {
+        manifest.zip(place(labels)).map(|(all, place)| (all, &all.groups[place]))
+    };
+    if let Some(manifest) = manifest {
+        for Group { labels, outcome } in &mut groups {
             // Whoever no shard has a profile of was left out.
-            let unclaimed = outcome
-                .trials
-                .by_claimed()
-                .into_iter()
-                .enumerate()
-                .filter(|(_, own)| own.genuine.is_empty());
+            let by_claimed = outcome.trials.by_claimed().into_iter().enumerate();
+            let unclaimed = by_claimed.filter(|(_, own)| own.genuine.is_empty());
             outcome.left_out.extend(unclaimed.map(|(user, _)| (user, String::new())));
-            outcome.attackers_enrol = *attackers_enrol;
+            outcome.attackers_enrol = account(labels).is_some_and(|(_, own)| own.attackers_enrol);
             *outcome = Outcome::join([std::mem::take(outcome)])?;
         }
-        groups.sort_by_key(|group| {
-            order.iter().position(|own| {
-                own.iter().eq(group.labels.iter().filter(|label| !label.is_empty()))
-            })
-        });
+        groups.sort_by_key(|group| place(&group.labels));
+        for part in groups.chunk_by_mut(|a, b| a.labels[0] == b.labels[0]) {
+            Outcome::share_trials(&mut Vec::from_iter(
+                part.iter_mut().map(|group| &mut group.outcome),
+            ));
+        }
         if measure.settings == Settings::default() {
-            measure.settings = settings.clone();
+            measure.settings = manifest.settings.clone();
         }
     } else {
         groups.sort_by(|a, b| natural_order(&a.labels[0], &b.labels[0]));
     }
-    for part in
-        groups.chunk_by_mut(|a, b| a.labels[0] == b.labels[0]).filter(|_| manifest.is_some())
-    {
-        Outcome::share_trials(&mut Vec::from_iter(part.iter_mut().map(|group| &mut group.outcome)));
-    }
-    let rates = |Group { labels: [part, method], outcome }| {
+
+    let rates = |Group { labels, outcome }| {
         let (summary, rounds) = measure.summary(&outcome.trials)?;
-        let at_threshold = manifest
-            .map(|own| AtThreshold::new(&outcome, own.far, own.window))
-            .transpose()?
-            .flatten();
         let remedy = if measure.distance {
             "leave out --distance"
         } else {
             "if they are distances, pass --distance"
         };
-        let notes = Vec::from_iter((summary.auc < 0.5).then(|| {
-            format!("the scores look inverted, since impostors outscore owners; {remedy}")
-        }));
-        let (simulated, unit) = (
-            crate::simulate::are_simulated(outcome.trials.names()),
-            manifest.map(|own| own.unit.clone()).unwrap_or_default(),
-        );
+        let inverted =
+            format!("the scores look inverted, since impostors outscore owners; {remedy}");
+        let mut notes = Vec::from_iter((summary.auc < 0.5).then_some(inverted));
+        let ([part, method], at_threshold, run) = match account(&labels) {
+            None => (labels, None, None),
+            Some((manifest, account)) => {
+                let run = manifest.run(account);
+                notes.extend(LeftOut::notes(&run.left_out));
+                let at_threshold = AtThreshold::new(&outcome, manifest.far, run.window)?;
+                ([run.part.to_string(), account.method.clone()], at_threshold, Some(run))
+            }
+        };
+        let simulated = crate::simulate::are_simulated(outcome.trials.names());
         Ok(Rates {
             part,
             method,
+            run,
             summary,
             at_threshold,
             simulated,
             notes,
             trials: outcome.trials,
             rounds,
-            unit,
         })
     };
     groups.into_iter().map(rates).collect()
@@ -261,7 +283,7 @@ fn of_word_results(
     let request =
         Evaluate { measure: Measure { out: None, ..measure.clone() }, ..Evaluate::default() };
     let rates = |Evaluation { rates, simulated, notes, outcome, rounds, .. }| {
-        let (part, method, at_threshold, unit) = Default::default();
+        let (part, method, at_threshold, run) = Default::default();
         Some(Rates {
             part,
             method,
@@ -271,7 +293,7 @@ fn of_word_results(
             notes,
             trials: outcome.trials,
             rounds,
-            unit,
+            run,
         })
     };
     crate::evaluate(&input, &request, &())
@@ -281,19 +303,21 @@ fn of_word_results(
 
 impl fmt::Display for Rates {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let whose =
-            [&*self.method, &self.part, if self.simulated { "simulated people" } else { "" }];
+        let run = self.run.as_ref();
+        let whose = [
+            &*self.method,
+            &run.map(|run| format!("protocol {}", run.protocol)).unwrap_or_default(),
+            &self.part,
+            if self.simulated { "simulated people" } else { "" },
+            if run.is_some_and(|run| run.same_session) { "same-session" } else { "" },
+        ];
         let whose = Vec::from_iter(whose.into_iter().filter(|label| !label.is_empty())).join(", ");
-        write!(
-            formatter,
-            "{}{}{}",
-            printable(&whose),
-            if whose.is_empty() { "" } else { ": " },
-            Table(&self.summary)
-        )?;
-        self.at_threshold
+        let colon = if whose.is_empty() { "" } else { ": " };
+        write!(formatter, "{}{colon}{}", printable(&whose), Table(&self.summary))?;
+        let at_threshold = self.at_threshold.as_ref().zip(run);
+        at_threshold
             .iter()
-            .try_for_each(|at| write!(formatter, "\n\n{}", at.table(&printable(&self.unit))))
+            .try_for_each(|(at, run)| write!(formatter, "\n\n{}", at.table(&printable(&run.unit))))
     }
 }
 

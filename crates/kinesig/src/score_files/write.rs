@@ -6,7 +6,7 @@ use kinesig_io::{Access, Cell, FeatureTable, Output, text_cell};
 use kinesig_verify::Judgement;
 
 use super::shards::{Manifest, reason_name};
-use crate::{Error, Evaluate, Evaluation, Evaluations};
+use crate::{Error, Evaluate, Evaluation, Evaluations, Input};
 
 const COLUMNS: [&str; 6] = ["claimed", "actual", "score", "session", "start", "evidence"];
 
@@ -60,8 +60,13 @@ impl Evaluation {
 }
 
 /// A shard's file also has each trial's judgement, and in its last row what the file is.
-pub(crate) fn write(all: &Evaluations, request: &Evaluate, path: &Path) -> Result<(), Error> {
-    let ((names, labels), manifest) = (all.labels(), Manifest::of(all, request));
+pub(crate) fn write(
+    all: &Evaluations,
+    input: &Input,
+    request: &Evaluate,
+    path: &Path,
+) -> Result<(), Error> {
+    let ((names, labels), manifest) = (all.labels(), Manifest::of(all, input, request)?);
     let mut left: usize = all.parts.iter().map(|own| own.outcome.probes.len()).sum();
     let header = [
         &COLUMNS[..],

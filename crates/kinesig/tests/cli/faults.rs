@@ -53,6 +53,43 @@ fn the_input_is_never_written_over_and_a_failure_leaves_nothing() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn ctrl_c_and_a_full_disk_leave_nothing() {
+    use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
+
+    let desk = Desk::new();
+    let left = || desk.path("").read_dir().unwrap().count();
+    for (signal, layout) in [(2, "plain"), (15, "lsia")] {
+        let line = format!(
+            "simulate free-text --users 300 --sessions 20 --keys 500 --to {layout} --out big"
+        );
+        let mut child = desk.command(&line).spawn().unwrap();
+        while left() == 0 {
+            std::thread::yield_now();
+        }
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{signal} {}", child.id()))
+            .status()
+            .unwrap();
+        assert_eq!((child.wait().unwrap().signal(), left()), (Some(signal), 0));
+
+        let limited = Command::new("sh")
+            .args([
+                "-c",
+                &format!("ulimit -f 2; exec \"$0\" simulate free-text --to {layout} --out big"),
+            ])
+            .arg(env!("CARGO_BIN_EXE_kinesig"))
+            .current_dir(desk.path(""))
+            .output()
+            .unwrap();
+        assert!(String::from_utf8_lossy(&limited.stderr).contains("big: cannot be written"));
+        assert_eq!((limited.status.code(), left()), (Some(2), 0));
+    }
+}
+
 #[test]
 fn a_closed_pipe_is_success() {
     let desk = Desk::with_typing();

@@ -22,7 +22,7 @@ fn a_report_has_every_figure_and_repeats_itself() {
     let desk = Desk::with_typing();
     let [data, out] = ["typing.csv", "report"].map(|name| desk.path(name).display().to_string());
     desk.run(&format!("evaluate {data} --method cadence,itad --seed 3 --out={out}"));
-    let figures = "det eer-by-training eer-by-user eer-by-window roc scores-1 scores-2 thresholds-1 thresholds-2";
+    let figures = "det distributions-1 distributions-2 eer-by-training eer-by-user eer-by-window roc thresholds-1 thresholds-2";
     let named = |names: &'static str, ending: &'static str| {
         names.split(' ').flat_map(move |name| [ending, "csv"].map(|end| format!("{name}.{end}")))
     };

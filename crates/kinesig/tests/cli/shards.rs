@@ -60,6 +60,7 @@ fn shards_join_to_exactly_the_whole_run() {
         ("typing.csv --method cadence,itad", 14),
         ("typing.csv --method word-ensemble --protocol paper", 2),
         ("logins.csv", 2),
+        ("typing.csv --hold-out 0.5 --window 50", 2),
     ] {
         let mut files = desk.shards(flags, count);
         files.reverse();
@@ -68,6 +69,14 @@ fn shards_join_to_exactly_the_whole_run() {
             &desk.json(&format!("evaluate {flags}")),
         );
     }
+    desk.write("both.csv", desk.read("2.csv") + &desk.read("1.csv"));
+    assert_eq!(desk.json("metrics both.csv"), desk.json("metrics 1.csv 2.csv"));
+    assert!(desk.run("metrics both.csv --out report").contains("same-session"));
+    assert!(
+        ["typing.csv, SHA-256", "the last 50% of"]
+            .iter()
+            .all(|fact| desk.read("report/index.html").contains(fact))
+    );
 }
 
 #[test]
@@ -79,6 +88,7 @@ fn shards_that_are_not_one_whole_run_are_refused() {
     let third = desk.read("3.csv");
     let lines = Vec::from_iter(third.split_inclusive('\n'));
     desk.write("copy.csv", &third);
+    desk.write("edited.csv", third.replacen(lines[1].split(',').nth(2).unwrap(), "9", 1));
     desk.write("cut.csv", lines[..20].concat());
     desk.write("torn.csv", &third[..third.len() - 30]);
     desk.write("thinned.csv", [&lines[..5], &lines[6..]].concat().concat());
@@ -88,6 +98,7 @@ fn shards_that_are_not_one_whole_run_are_refused() {
         ("cut.csv", "cut short"),
         ("torn.csv", "cut short"),
         ("thinned.csv", "of its"),
+        ("edited.csv", "have been changed"),
         ("other.csv", "does not match"),
         ("3.csv whole.csv", "no shard"),
     ] {

@@ -24,7 +24,10 @@ pub struct Armband;
 
 /// The background's stretches, which only enrolment needs.
 #[derive(Serialize, Deserialize)]
-pub struct Others(#[serde(skip)] Stretches);
+pub struct Others {
+    #[serde(skip)]
+    stretches: Stretches,
+}
 
 /// A person's classifiers, and their stretches for when more are enrolled.
 #[derive(Serialize, Deserialize)]
@@ -45,7 +48,9 @@ impl Method<Clip> for Armband {
             ));
         }
         let sessions = background.iter().flat_map(|user| &user.sessions);
-        Ok(Others(Stretches::of(&Vec::from_iter(sessions.map(|s| &s.units[..])), PROBE_STARTS)))
+        Ok(Others {
+            stretches: Stretches::of(&Vec::from_iter(sessions.map(|s| &s.units[..])), PROBE_STARTS),
+        })
     }
 
     fn enrol(
@@ -121,7 +126,11 @@ impl Storable<Clip> for Armband {
 }
 
 impl Wearer {
-    fn new(mut own: Stretches, Others(others): &Others, seed: Seed) -> Result<Self, MethodError> {
+    fn new(
+        mut own: Stretches,
+        Others { stretches: others }: &Others,
+        seed: Seed,
+    ) -> Result<Self, MethodError> {
         let old = own.len().saturating_sub(MOST_STRETCHES);
         own.arms.iter_mut().for_each(|rows| drop(rows.drain(..old)));
         let drawn = rand::seq::index::sample(

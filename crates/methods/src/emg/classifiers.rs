@@ -201,11 +201,14 @@ fn turns(channels: usize) -> usize {
 }
 
 fn table(rows: impl IntoIterator<Item = Vec<f64>>) -> Result<Array2<f64>, MethodError> {
-    let rows = Vec::from_iter(rows);
-    Array2::from_shape_vec((rows.len(), rows.first().map_or(0, Vec::len)), rows.concat())
-        .map_err(|_| different_channels())
+    let (mut values, mut shape) = (Vec::new(), (0, 0));
+    for row in rows {
+        shape = (shape.0 + 1, row.len());
+        values.extend(row);
+    }
+    Array2::from_shape_vec(shape, values).map_err(|_| different_channels())
 }
 
 pub(super) fn different_channels() -> MethodError {
-    MethodError::Unsuitable("the recordings differ in their number of channels".into())
+    MethodError::Unsuitable("the recordings differ in their number of channels; a profile, its background and its probes need the same armbands".into())
 }

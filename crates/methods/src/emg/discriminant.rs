@@ -1,5 +1,4 @@
 use kinesig_verify::MethodError;
-use linfa_linalg::cholesky::SolveC;
 use ndarray::{Array1, Array2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -31,9 +30,10 @@ impl Discriminant {
         let centred = records - &means.select(Axis(0), labels);
         let mut covariance = centred.t().dot(&centred) / records.nrows() as f64;
         covariance.diag_mut().mapv_inplace(|variance| variance * (1.0 + SHRINKAGE) + 1e-9);
-        let weights = covariance
-            .solvec(&means.t().to_owned())
-            .map_err(|error| MethodError::TooLittleData(error.to_string()))?;
+        let weights =
+            crate::linear::solve(&covariance, &means.t().to_owned()).ok_or_else(|| {
+                MethodError::TooLittleData("the signals vary too little to learn from".into())
+            })?;
         let offsets = (&means.t() * &weights).sum_axis(Axis(0)) * -0.5;
         Ok(Self { offsets, weights, centre: means.sum_axis(Axis(0)) / classes as f64 })
     }

@@ -2,7 +2,6 @@
 
 use std::ops::Range;
 
-use linfa_linalg::cholesky::Cholesky;
 use ndarray::{Array1, Array2, ArrayView1, Axis, s};
 use rand::Rng;
 use rand_distr::StandardNormal;
@@ -121,7 +120,7 @@ impl Cohort {
         let mut rows = Array2::from_shape_simple_fn((entries, self.usual.centre.len()), || {
             rng.sample(StandardNormal)
         });
-        if let Ok(factor) = self.correlation.cholesky() {
+        if let Some(factor) = crate::linear::root(&self.correlation) {
             rows = rows.dot(&factor.t());
         }
         let (mut members, mut below) = (self.members.iter().zip(&self.shares), 0.0);

@@ -2,7 +2,6 @@
 //! habits that one density misses, such as two ways of typing a phrase.
 
 use kinesig_data::Seed;
-use linfa_linalg::cholesky::SolveCInplace;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis, concatenate, s};
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +39,10 @@ impl Kernel {
         }
         let targets =
             Array2::from_shape_fn((points.nrows(), 1), |(point, _)| f64::from(point < own.nrows()));
-        Some(Self { coefficients: gram.solvec_into(targets).ok()?.column(0).to_owned(), points })
+        Some(Self {
+            coefficients: crate::linear::solve(&gram, &targets)?.column(0).to_owned(),
+            points,
+        })
     }
 
     /// Its term in the score of a row whose features are all known.

@@ -48,7 +48,11 @@ pub struct Signature {
 
 /// The cohort of each phrase, by the hash of its keys. A profile's file has none of this.
 #[derive(Serialize, Deserialize)]
-pub struct Phrases(#[serde(skip)] BTreeMap<u64, Arc<Cohort>>);
+pub struct Phrases {
+    // The field needs a name: serde stores a newtype's only field whatever it is told.
+    #[serde(skip)]
+    cohorts: BTreeMap<u64, Arc<Cohort>>,
+}
 
 /// A person's timings by position, and their phrase's cohort.
 #[derive(Serialize, Deserialize)]
@@ -118,7 +122,7 @@ impl Signature {
             .slice_axis(Axis(0), (entries.nrows().saturating_sub(MOST_ENTRIES)..).into())
             .to_owned();
         let cohort = phrases
-            .0
+            .cohorts
             .get(&model.spelling())
             .cloned()
             .unwrap_or_else(|| self.cohort(Vec::new(), keys));
@@ -203,7 +207,7 @@ impl Method<Entry> for Signature {
             let tables = Vec::from_iter(tables.filter(|table| table.nrows() >= FEWEST_ENTRIES));
             (!tables.is_empty()).then(|| (spelling, self.cohort(tables, keys)))
         };
-        Ok(Phrases(phrases.into_par_iter().filter_map(cohort).collect()))
+        Ok(Phrases { cohorts: phrases.into_par_iter().filter_map(cohort).collect() })
     }
 
     fn enrol(
@@ -224,7 +228,7 @@ impl Method<Entry> for Signature {
         let typed = |entry: &Entry| {
             let row = vector(&self.kinds, entry);
             let cohort = phrases
-                .0
+                .cohorts
                 .get(&entry.spelling())
                 .filter(|cohort| cohort.usual.has_length(row.len()));
             Typed {

@@ -1,6 +1,5 @@
 //! A heavy-tailed density of one person's entries.
 
-use linfa_linalg::eigh::Eigh;
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, Axis};
 use serde::{Deserialize, Serialize};
 
@@ -72,8 +71,9 @@ impl Typist {
 impl Whitener {
     /// For a correlation matrix.
     pub fn new(correlation: &Array2<f64>) -> Self {
-        let solved =
-            (correlation.nrows() <= MOST_WHITENED).then(|| correlation.eigh().ok()).flatten();
+        let solved = (correlation.nrows() <= MOST_WHITENED)
+            .then(|| crate::linear::eigen(correlation))
+            .flatten();
         let Some((values, vectors)) = solved else { return Self::default() };
         let values = values.mapv(|value| value.max(1e-6));
         let norms = (&vectors * &vectors).dot(&values.powf(1.0 - 2.0 * WHITENING)).sqrt();

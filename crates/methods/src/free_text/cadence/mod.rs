@@ -104,7 +104,10 @@ impl Method<Keystroke> for Cadence {
         let times = [0, 1, 2].map(|kind| population.compare(kind, &times[kind]));
         let window = Window { times, evidence, keys, cohort: None };
         let members = cohort.iter().map(|member| {
-            (1.0 / cohort.len() as f64, self.fit(member, &window, As::Owner).iter().sum())
+            (
+                1.0 / cohort.len() as f64,
+                self.fit(member, &window, [As::Owner]).as_flattened().iter().sum(),
+            )
         });
         Window { cohort: window.mix(&Vec::from_iter(members)), ..window }
     }
@@ -144,14 +147,15 @@ impl Storable<Keystroke> for Cadence {
 }
 
 impl Cadence {
-    fn fit(&self, typist: &Typist, window: &Window, who: As) -> [f64; 3] {
-        [0, 1, 2].map(|kind| typist.likelihood(kind, &window.times[kind], who, self.tempo))
+    fn fit<const N: usize>(&self, typist: &Typist, window: &Window, who: [As; N]) -> [[f64; N]; 3] {
+        [0, 1, 2].map(|kind| typist.likelihoods(kind, &window.times[kind], who, self.tempo))
     }
 
     /// The terms of the score: each kind of time against the stranger, and what the cohort changes.
     fn parts(&self, own: &Typist, window: &Window) -> [f64; 4] {
-        let owner = self.fit(own, window, As::Owner);
-        let stranger = if self.stranger { self.fit(own, window, As::Stranger) } else { [0.0; 3] };
+        let both = self.fit(own, window, [As::Owner, As::Stranger]);
+        let owner = both.map(|[owner, _]| owner);
+        let stranger = both.map(|[_, stranger]| if self.stranger { stranger } else { 0.0 });
         let alone: f64 = stranger.iter().sum();
         let rival = match window.cohort {
             Some(cohort) if self.stranger => {

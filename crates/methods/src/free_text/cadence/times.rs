@@ -1,5 +1,6 @@
 //! Keystrokes as three kinds of time, each with the contexts that it depends on.
 
+use std::hash::{Hash, Hasher};
 use std::ops::Range;
 
 use foldhash::HashMap;
@@ -29,7 +30,15 @@ const PACE: usize = 4;
 pub(super) const DIGRAPH: usize = 3;
 
 /// Up to three keys, the last one last; zero stands for none.
-type Graph = [u32; 3];
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Graph([u32; 3]);
+
+/// As one number, which is much quicker than as a list.
+impl Hash for Graph {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u128(self.0.iter().fold(0, |all, &key| all << 32 | u128::from(key)));
+    }
+}
 
 /// The keys, digraphs and trigraphs that are known.
 #[derive(Default, Serialize, Deserialize)]
@@ -60,11 +69,13 @@ impl Vocabulary {
             ('a'..='z').chain([' ']).filter(|_| people.is_empty()).map(|letter| id(letter.into()))
         };
         known.extend(
-            letters().flat_map(|last| letters().chain([0]).map(move |first| [0, first, last])),
+            letters()
+                .flat_map(|last| letters().chain([0]).map(move |first| Graph([0, first, last]))),
         );
         known.sort_unstable();
         let of_length = |keys: usize| {
-            let has_length = |graph: &&Graph| graph.iter().filter(|&&key| key != 0).count() == keys;
+            let has_length =
+                |graph: &&Graph| graph.0.iter().filter(|&&key| key != 0).count() == keys;
             known.iter().filter(has_length).filter(|_| keys <= longest).copied().collect()
         };
         Self([1, 2, 3].map(of_length))
@@ -152,7 +163,10 @@ fn graphs(run: &[Keystroke]) -> impl Iterator<Item = [Option<Graph>; 3]> {
     run.iter().scan([0; 3], |last, keystroke| {
         *last = [last[1], last[2], id(keystroke.key)];
         let [q, p, k] = *last;
-        Some([Some([0, 0, k]), (p != 0).then_some([0, p, k]), (q != 0).then_some(*last)])
+        Some(
+            [Some([0, 0, k]), (p != 0).then_some([0, p, k]), (q != 0).then_some(*last)]
+                .map(|keys| keys.map(Graph)),
+        )
     })
 }
 

@@ -1,5 +1,6 @@
 //! One person's departures from the population, and how likely they make a window.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use super::effects::{Effect, FREEDOM, Ridges, fit, sum};
@@ -16,7 +17,7 @@ const STRANGER_SHARES: f32 = 0.25;
 const STRANGER_SCATTERS: f32 = 1.25;
 /// The two kinds of time between keys tell much the same, so each counts for less.
 const WEIGHTS: [f64; 3] = [1.0, 0.65, 0.65];
-const LANES: usize = 8;
+const LANES: usize = 16;
 
 /// The effects of everyone together, for each kind of time.
 #[derive(Serialize, Deserialize)]
@@ -61,6 +62,14 @@ struct Block {
     sharpness: [f32; LANES],
     /// One over the population's density.
     surprise: [f32; LANES],
+}
+
+/// A log-likelihood ratio, and its first two derivatives by a shift of all times.
+#[derive(Clone, Copy, Default)]
+struct Sums {
+    logs: f64,
+    slopes: [f32; LANES],
+    curvatures: [f32; LANES],
 }
 
 /// Whose typing a window is held against.
@@ -158,50 +167,92 @@ impl Population {
 }
 
 impl Typist {
-    /// The log-likelihood ratio against the population, of times of one kind. With `tempo`, a shift of
-    /// them all is integrated out, by Laplace's approximation.
-    pub(super) fn likelihood(&self, kind: usize, times: &Compared, who: As, tempo: bool) -> f64 {
+    /// For each of `who`, the log-likelihood ratio against the population, of times of one kind. With
+    /// `tempo`, a shift of them all is integrated out, by Laplace's approximation.
+    pub(super) fn likelihoods<const N: usize>(
+        &self,
+        kind: usize,
+        times: &Compared,
+        who: [As; N],
+        tempo: bool,
+    ) -> [f64; N] {
+        let sums = dispatch!(Level::new(), _simd => self.sums(kind, times, who));
+        std::array::from_fn(|i| {
+            let Sums { logs, slopes, curvatures } = sums[i];
+            let [slope, curvature] =
+                [slopes, curvatures].map(|lanes| f64::from(lanes.iter().sum::<f32>()));
+            let variance =
+                if tempo || who[i] == As::Stranger { TEMPO[who[i] as usize].powi(2) } else { 0.0 };
+            let shift = slope * slope * variance / (curvature * variance + 1.0)
+                - (curvature * variance).ln_1p();
+            WEIGHTS[kind] * (logs + shift / 2.0)
+        })
+    }
+
+    #[inline(always)]
+    fn sums<const N: usize>(&self, kind: usize, times: &Compared, who: [As; N]) -> [Sums; N] {
         let ([usual_mean, usual_scale], quick) = (self.habits[kind].usual, &self.quick[kind][..]);
         let owners = (-TIGHTER).exp();
         let strangers = owners / STRANGER_SCATTERS * (-(1.0 - STRANGER_SHARES) * usual_scale).exp();
-        let (mut logs, mut slopes, mut curvatures) = (0.0, [0.0; LANES], [0.0; LANES]);
+        let mut all = [Sums::default(); N];
         for block in &times.blocks {
-            let (mut means, mut factors) = ([0.0; LANES], [0.0; LANES]);
-            for (lane, slots) in block.slots.iter().enumerate() {
-                let own = slots.map(|slot| &quick[slot as usize]);
+            let [mut means, mut factors, mut doubts] = [[0.0; LANES]; 3];
+            for (lane, &[a, b, c, d, e]) in block.slots.iter().enumerate() {
+                let own = [
+                    &quick[a as usize],
+                    &quick[b as usize],
+                    &quick[c as usize],
+                    &quick[d as usize],
+                    &quick[e as usize],
+                ];
                 means[lane] = own.iter().map(|own| own[0]).sum();
-                factors[lane] = own.iter().map(|own| own[1]).product::<f32>()
-                    * if who == As::Owner { own[DIGRAPH][2] } else { 1.0 };
+                factors[lane] = own.iter().map(|own| own[1]).product();
+                doubts[lane] = own[DIGRAPH][2];
             }
-            if who == As::Stranger {
-                means = means.map(|mean| usual_mean + STRANGER_SHARES * (mean - usual_mean));
-                factors = factors.map(|factor| factor.sqrt().sqrt());
+            for (sums, who) in all.iter_mut().zip(who) {
+                let (mut means, mut factors) = (means, factors);
+                for lane in 0..LANES {
+                    if who == As::Owner {
+                        factors[lane] *= doubts[lane] * owners;
+                    } else {
+                        means[lane] = usual_mean + STRANGER_SHARES * (means[lane] - usual_mean);
+                        factors[lane] = f32::sqrt(factors[lane]).sqrt() * strangers;
+                    }
+                }
+                sums.add(block, means, factors);
             }
-            let (mut ratios, base) =
-                ([0.0; LANES], if who == As::Owner { owners } else { strangers });
-            for lane in 0..LANES {
-                let sharpness = block.sharpness[lane] * factors[lane] * base;
-                let z = (block.residual[lane] - means[lane]) * sharpness;
-                let near = 1.0 / (1.0 + z * z / FREEDOM);
-                let ratio = (1.0 - SLIPS) * sharpness * near * near * near * block.surprise[lane];
-                let weight = ratio / (ratio + SLIPS) * (FREEDOM + 1.0) / FREEDOM * near * sharpness;
-                slopes[lane] += weight * z;
-                curvatures[lane] += weight * sharpness;
-                ratios[lane] = if sharpness > 0.0 { ratio + SLIPS } else { 1.0 };
-            }
-            logs += ratios.iter().map(|&ratio| f64::from(ratio)).product::<f64>().ln();
         }
-        let [slope, curvature] =
-            [slopes, curvatures].map(|lanes| f64::from(lanes.iter().sum::<f32>()));
-        let variance = if tempo || who == As::Stranger { TEMPO[who as usize].powi(2) } else { 0.0 };
-        let shift = slope * slope * variance / (curvature * variance + 1.0)
-            - (curvature * variance).ln_1p();
-        WEIGHTS[kind] * (logs + shift / 2.0)
+        all
     }
 
     /// How many times it rests on.
     pub(super) fn times(&self) -> f32 {
         self.habits.iter().filter_map(|own| own.table.get(1)).map(|all| all.count).sum()
+    }
+}
+
+impl Sums {
+    /// Takes a block, with what a person adds to each mean and multiplies each sharpness by.
+    #[inline(always)]
+    fn add(&mut self, block: &Block, means: [f32; LANES], factors: [f32; LANES]) {
+        let mut ratios = [0.0; LANES];
+        for lane in 0..LANES {
+            let sharpness = block.sharpness[lane] * factors[lane];
+            let z = (block.residual[lane] - means[lane]) * sharpness;
+            let near = FREEDOM / (FREEDOM + z * z);
+            let ratio = (1.0 - SLIPS) * sharpness * near * near * near * block.surprise[lane];
+            let weight = ratio / (ratio + SLIPS) * ((FREEDOM + 1.0) / FREEDOM) * near * sharpness;
+            self.slopes[lane] += weight * z;
+            self.curvatures[lane] += weight * sharpness;
+            ratios[lane] = f64::from(if sharpness > 0.0 { ratio + SLIPS } else { 1.0 });
+        }
+        // By halves, so that no multiplication waits for another.
+        for half in [8, 4, 2, 1] {
+            for lane in 0..half {
+                ratios[lane] *= ratios[lane + half];
+            }
+        }
+        self.logs += ratios[0].ln();
     }
 }
 

@@ -1,9 +1,6 @@
 //! What the background shows of strokes in one direction.
 
 use kinesig_touch::strokes::{COUNT, Stroke};
-use linfa_linalg::cholesky::Cholesky;
-use linfa_linalg::eigh::{EigSort, Eigh};
-use linfa_linalg::triangular::{SolveTriangularInplace, UPLO};
 use ndarray::{Array1, Array2, ArrayView2, Axis, s};
 use serde::{Deserialize, Serialize};
 
@@ -87,7 +84,7 @@ impl Direction {
         let between =
             firsts.t().dot(&firsts) / means.nrows() as f32 + 2.0 / people.len() as f32 * &total;
         let (_, vectors) =
-            white.dot(&between).dot(&white.t()).mapv(f64::from).eigh().ok()?.sort_eig_desc();
+            crate::linear::eigen(&white.dot(&between).dot(&white.t()).mapv(f64::from))?;
         let axes = white.t().dot(&vectors.slice(s![.., ..AXES]).mapv(|value| value as f32));
         let spread = axes.t().dot(&total).dot(&axes) + 0.01 * Array2::<f32>::eye(AXES);
         let drift = axes.t().dot(&first(&drift)).dot(&axes) * 4f32.min(drift_weight);
@@ -162,10 +159,7 @@ impl Density {
 
 /// The inverse of a covariance's Cholesky factor.
 fn inverse_root(covariance: Array2<f32>) -> Option<Array2<f32>> {
-    let factor = covariance.mapv(f64::from).cholesky().ok()?;
-    let inverse =
-        factor.solve_triangular_into(Array2::eye(covariance.nrows()), UPLO::Lower).ok()?;
-    Some(inverse.mapv(|value| value as f32))
+    Some(crate::linear::inverse_root(&covariance.mapv(f64::from))?.mapv(|value| value as f32))
 }
 
 fn spread_out<'a>(strokes: &[&'a Stroke], most: usize) -> Vec<&'a Stroke> {

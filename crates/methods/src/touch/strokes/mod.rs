@@ -5,7 +5,6 @@ use direction::{Density, Direction, MEAN_PRIOR};
 use kinesig_data::{Gesture, Seed, User};
 use kinesig_touch::strokes::{COUNT, GROUPS, Stroke, strokes};
 use kinesig_verify::{Method, MethodError, Part, Score, Storable};
-use linfa_linalg::cholesky::SolveCInplace;
 use ndarray::{Array1, Array2, Axis, concatenate};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -250,14 +249,14 @@ impl Swipers {
         let others =
             Vec::from_iter((0..sums.len()).filter(|&other| other != place && sums[other].1 > 0.0));
         let coupling = self.coupling.get(column).filter(|_| !others.is_empty())?;
-        let mut noisy = Array2::from_shape_fn((others.len(), others.len()), |(a, b)| {
+        let noisy = Array2::from_shape_fn((others.len(), others.len()), |(a, b)| {
             let shared = coupling[[others[a], others[b]]];
             if a == b { 1.3 * shared + 2.0 / f64::from(sums[others[a]].1) } else { shared }
         });
         let means = Array2::from_shape_fn((others.len(), 1), |(a, _)| {
             f64::from(sums[others[a]].0[column] / sums[others[a]].1)
         });
-        let weights = noisy.solvec_into(means).ok()?;
+        let weights = crate::linear::solve(&noisy, &means)?;
         Some(
             others
                 .iter()
