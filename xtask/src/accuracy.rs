@@ -1,4 +1,4 @@
-//! The tables of `docs/accuracy.md`.
+//! The tables of `docs/accuracy.md`, and the README's figure.
 
 use std::path::{Path, PathBuf};
 
@@ -8,13 +8,15 @@ use kinesig::io::{Access, Output};
 use kinesig::methods::fixed_text::Signature;
 use kinesig::methods::free_text::Cadence;
 use kinesig::methods::touch::Strokes;
-use kinesig::metrics::Interval;
+use kinesig::metrics::{Interval, Roc};
+use kinesig::report::figures::det;
 use kinesig::verify::{AnyMethod, Method, Registry};
 use kinesig::{Evaluate, Evaluation, Input, MethodSettings, Methods, Protocol, Selection, count};
 
 use crate::tools::root;
 
 const PAGE: &str = "docs/accuracy.md";
+const FIGURE: &str = "docs/det.svg";
 
 #[derive(clap::Args)]
 pub struct Accuracy {
@@ -43,6 +45,9 @@ impl Accuracy {
         let path = root().join(PAGE);
         let (mut page, mut thresholds) = (std::fs::read_to_string(&path)?, Vec::new());
         for Kind { name, cases, methods, variants } in kinds(&self.data)? {
+            if name == "free text" {
+                draw(&cases[0], &methods[..3])?;
+            }
             let header = |first: &str| {
                 Vec::from_iter(
                     [first.into()].into_iter().chain(cases.iter().map(|case| case.title.clone())),
@@ -94,9 +99,23 @@ impl Accuracy {
         thresholds.insert(0, header.map(Into::into).into());
         page = replace(&page, "thresholds", &thresholds)?;
         Output::new(&path, Access::Usual).file(|file| file.write_all(page.as_bytes()))?;
-        println!("rewrote {PAGE}");
+        println!("rewrote {PAGE} and {FIGURE}");
         Ok(())
     }
+}
+
+fn draw(case: &Case, methods: &[String]) -> Result<()> {
+    let request = Evaluate {
+        method: Some(methods[0].clone()),
+        compare: methods[1..].into(),
+        ..case.request.clone()
+    };
+    let all = kinesig::evaluate(&case.input, &request, &())?.parts;
+    let rocs: Vec<Roc> =
+        all.iter().map(|own| Roc::new(own.outcome.trials.pooled())).collect::<Result<_, _>>()?;
+    let svg = det(&Vec::from_iter(methods.iter().map(String::as_str).zip(&rocs))).svg();
+    Ok(Output::new(root().join(FIGURE), Access::Usual)
+        .file(|file| file.write_all(svg.as_bytes()))?)
 }
 
 fn kinds(data: &Path) -> Result<[Kind; 4]> {

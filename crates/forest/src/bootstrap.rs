@@ -8,7 +8,7 @@ const PARTS: f64 = (1u64 << 31) as f64;
 const MOST_DRAWS: i32 = 0x3fff;
 
 pub(crate) struct Bootstrap {
-    draws: usize,
+    pub draws: usize,
     /// The sum of the weights up to each row and with it; `None` if all rows are equally likely.
     ends: Option<Vec<u64>>,
 }

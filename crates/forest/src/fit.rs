@@ -13,9 +13,6 @@ use crate::table::{Table, require_finite, sort_key};
 use crate::tree::{Leaf, Node, Trees};
 use crate::{Forest, ForestError, ForestParams, ValidForestParams};
 
-/// How many trees a thread grows at a time.
-const TREES_A_TASK: usize = 4;
-
 impl ForestParams {
     /// Fits a forest to a table with one label for each row.
     ///
@@ -69,8 +66,10 @@ impl ValidForestParams {
             builder
         };
         let built = if self.parallel {
-            let starts = (0..self.trees).into_par_iter().step_by(TREES_A_TASK);
-            let tasks = starts.map(|start| build(start..self.trees.min(start + TREES_A_TASK)));
+            // The trees of a small table grow side by side, so a thread takes many at a time.
+            let each = if table.rows < 300 { 50 } else { 4 };
+            let starts = (0..self.trees).into_par_iter().step_by(each);
+            let tasks = starts.map(|start| build(start..self.trees.min(start + each)));
             let parts: Vec<Builder> = tasks.collect();
             parts.into_iter().fold(Builder::new(&table, self.out_of_bag, stop), Builder::join)
         } else {
@@ -80,7 +79,7 @@ impl ValidForestParams {
             return Err(ForestError::Stopped);
         }
         Ok(Forest {
-            importances: built.importances(table.features),
+            importances: built.importances(),
             out_of_bag_score: built.out_of_bag_score(records, &table),
             classes,
             trees: built.trees,
@@ -91,10 +90,18 @@ impl ValidForestParams {
 struct Builder<'a> {
     stop: &'a AtomicBool,
     trees: Trees,
-    /// The gain of each node in `trees`: zero for a leaf.
+    features: usize,
+    /// For each tree, each feature's gains. As in scikit-learn, they are scaled to sum to one.
     gains: Vec<f64>,
     /// The rows that each tree did not draw, if the out-of-bag score is wanted.
     unseen: Option<Vec<Vec<u32>>>,
+}
+
+/// A tree that is growing, and each feature's gains in it.
+#[derive(Default)]
+struct Sapling {
+    tree: Trees,
+    gains: Vec<f64>,
 }
 
 impl<'a> Builder<'a> {
@@ -105,13 +112,14 @@ impl<'a> Builder<'a> {
         Self {
             trees: Trees { classes: table.classes() as u32, nodes, outcomes, ..Trees::default() },
             stop,
+            features: table.features,
             gains: Vec::with_capacity(room),
             unseen: out_of_bag.then(Vec::new),
         }
     }
 
     fn join(mut self, later: Self) -> Self {
-        self.trees.append(later.trees);
+        self.trees.append(&later.trees);
         self.gains.extend(later.gains);
         if let (Some(unseen), Some(more)) = (&mut self.unseen, later.unseen) {
             unseen.extend(more);
@@ -119,18 +127,12 @@ impl<'a> Builder<'a> {
         self
     }
 
-    /// As in scikit-learn, each tree's gains are scaled to sum to one before they are averaged.
-    fn importances(&self, features: usize) -> Vec<f64> {
-        let mut importances = vec![0.0; features];
-        for span in self.trees.spans() {
-            let (nodes, gains) = (&self.trees.nodes[span.clone()], &self.gains[span]);
-            let scale = gains.iter().sum::<f64>().max(f64::MIN_POSITIVE).recip();
-            for (node, gain) in nodes.iter().zip(gains).filter(|(_, gain)| **gain > 0.0) {
-                importances[node.feature as usize] += gain * scale;
-            }
+    fn importances(&self) -> Vec<f64> {
+        let mut importances = vec![0.0; self.features];
+        for gains in self.gains.chunks(self.features) {
+            importances.iter_mut().zip(gains).for_each(|(sum, gain)| *sum += gain);
         }
-        let total = importances.iter().sum::<f64>().max(f64::MIN_POSITIVE);
-        importances.iter().map(|importance| importance / total).collect()
+        shares(&importances).collect()
     }
 
     fn out_of_bag_score(&self, records: ArrayView2<f64>, table: &Table) -> Option<f64> {
@@ -152,39 +154,43 @@ impl<'a> Builder<'a> {
         }
         (judged > 0).then(|| f64::from(right) / f64::from(judged))
     }
-
-    #[inline(always)]
-    fn sprout(&mut self) -> u32 {
-        self.gains.push(0.0);
-        self.trees.sprout()
-    }
 }
 
 impl Visitor for Builder<'_> {
+    type Tree = Sapling;
     type Place = u32;
 
     #[inline(always)]
-    fn root(&mut self) -> u32 {
-        let root = self.sprout();
-        self.trees.roots.push(root);
-        root
+    fn root(&self, Sapling { tree, gains }: &mut Sapling) -> u32 {
+        tree.restart(self.trees.classes);
+        gains.resize(self.features, 0.0);
+        gains.fill(0.0);
+        tree.sprout()
     }
 
     #[inline(always)]
-    fn split(&mut self, place: u32, split: Split) -> [Option<u32>; 2] {
-        let (left, right) = (self.sprout(), self.sprout());
+    fn split(
+        &self,
+        Sapling { tree, gains }: &mut Sapling,
+        place: u32,
+        split: Split,
+    ) -> [Option<u32>; 2] {
+        let (left, right) = (tree.sprout(), tree.sprout());
         let Split { feature, threshold, gain } = split;
-        self.trees.nodes[place as usize] = Node { threshold, feature: feature as u32, left };
-        self.gains[place as usize] = gain;
+        tree.nodes[place as usize] = Node { threshold, feature: feature as u32, left };
+        gains[feature] += gain;
         [Some(left), Some(right)]
     }
 
     #[inline(always)]
-    fn leaf(&mut self, place: u32, leaf: Leaf) {
-        self.trees.set_leaf(place, leaf);
+    fn leaf(&self, sapling: &mut Sapling, place: u32, leaf: Leaf) {
+        sapling.tree.set_leaf(place, leaf);
     }
 
-    fn finish(&mut self, counts: &[i32]) -> ControlFlow<()> {
+    #[inline(always)]
+    fn finish(&mut self, sapling: &mut Sapling, counts: &[i32]) -> ControlFlow<()> {
+        self.trees.append(&sapling.tree);
+        self.gains.extend(shares(&sapling.gains));
         if let Some(unseen) = &mut self.unseen {
             unseen.push((0..).zip(counts).filter(|(_, n)| **n == 0).map(|(row, _)| row).collect());
         }
@@ -194,4 +200,10 @@ impl Visitor for Builder<'_> {
             ControlFlow::Continue(())
         }
     }
+}
+
+#[inline(always)]
+fn shares(amounts: &[f64]) -> impl Iterator<Item = f64> {
+    let scale = amounts.iter().sum::<f64>().max(f64::MIN_POSITIVE).recip();
+    amounts.iter().map(move |amount| amount * scale)
 }

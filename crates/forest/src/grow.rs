@@ -6,6 +6,8 @@ use std::ops::{ControlFlow, Range};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 
+use crate::choice::{Choice, FeatureDraw, between};
+use crate::grove::Grove;
 use crate::random::Random;
 use crate::rows::{Bag, Ints, Rows, SLACK, Span, steps, store};
 use crate::split::{Criterion, Cut, General, TwoClasses};
@@ -14,15 +16,25 @@ use crate::tree::Leaf;
 use crate::{Splitter, ValidForestParams};
 
 pub(crate) trait Visitor {
-    /// What the visitor remembers about a node that is still to be grown.
+    /// What the visitor keeps of a tree that is growing. It is used again for later trees.
+    type Tree: Default;
+    /// What it remembers about a node that is still to be grown.
     type Place: Copy;
 
-    fn root(&mut self) -> Self::Place;
+    fn root(&self, tree: &mut Self::Tree) -> Self::Place;
+
     /// Returns the left and the right branch, or `None` for one that need not be grown.
-    fn split(&mut self, place: Self::Place, split: Split) -> [Option<Self::Place>; 2];
-    fn leaf(&mut self, place: Self::Place, leaf: Leaf);
-    /// Ends a tree, given how often it drew each row, and says whether to grow the next.
-    fn finish(&mut self, counts: &[i32]) -> ControlFlow<()>;
+    fn split(
+        &self,
+        tree: &mut Self::Tree,
+        place: Self::Place,
+        split: Split,
+    ) -> [Option<Self::Place>; 2];
+
+    fn leaf(&self, tree: &mut Self::Tree, place: Self::Place, leaf: Leaf);
+
+    /// Ends each tree in its order, given how often it drew each row, and says whether to go on.
+    fn finish(&mut self, tree: &mut Self::Tree, counts: &[i32]) -> ControlFlow<()>;
 }
 
 /// Rows whose `feature` is above `threshold` go right.
@@ -52,7 +64,9 @@ pub(crate) fn grow_with(
     trees: Range<usize>,
     visitor: &mut impl Visitor,
 ) {
-    if TwoClasses::suits(table, params) {
+    if dispatch!(level, simd => Grove::suits(simd, table, params, trees.len())) {
+        dispatch!(level, simd => Grove::new(simd, table, params).run(trees, visitor));
+    } else if TwoClasses::suits(table, params) {
         let mut grower = Grower::new(table, params, TwoClasses::new(table));
         dispatch!(level, simd => grower.run(simd, trees, visitor));
     } else {
@@ -61,7 +75,7 @@ pub(crate) fn grow_with(
     }
 }
 
-/// The buffers that all trees of a run share: nothing is allocated for a node.
+/// Grows one tree at a time. All share its buffers: nothing is allocated for a node.
 struct Grower<'a, C> {
     table: &'a Table,
     params: &'a ValidForestParams,
@@ -80,102 +94,74 @@ struct Node<P> {
     place: P,
 }
 
-struct Choice {
-    feature: usize,
-    cut: Cut,
-    /// Set where the splitter drew one; otherwise the midpoint is used.
-    threshold: Option<f64>,
-}
-
 impl<'a, C: Criterion> Grower<'a, C> {
     fn new(table: &'a Table, params: &'a ValidForestParams, criterion: C) -> Self {
-        Self {
-            table,
-            params,
-            criterion,
-            draw: FeatureDraw::new(table.features, params.max_features.of(table.features)),
-            bag: Bag::new(table),
-            ranks: vec![0; table.rows + SLACK],
-        }
+        let (draw, bag) = (FeatureDraw::new(table, params), Bag::new(table));
+        Self { table, params, criterion, draw, bag, ranks: vec![0; table.rows + SLACK] }
     }
 
     #[inline(always)]
     fn run<S: Simd, V: Visitor>(&mut self, simd: S, trees: Range<usize>, visitor: &mut V) {
-        let mut pending = Vec::new();
-        for tree in trees {
-            let mut random = Random::for_tree(self.params.seed, tree);
+        let (mut pending, mut tree) = (Vec::new(), V::Tree::default());
+        for number in trees {
+            let mut random = Random::for_tree(self.params.seed, number);
             let span = self.bag.fill(simd, self.table, &mut random);
-            pending.push(Node { span, depth: 0, seed: random.seed(), place: visitor.root() });
-            while let Some(node) = pending.pop() {
-                self.node(simd, node, &mut pending, visitor);
+            pending.push(Node {
+                span,
+                depth: 0,
+                seed: random.seed(),
+                place: visitor.root(&mut tree),
+            });
+            while let Some(Node { span, depth, seed, place }) = pending.pop() {
+                let Some(choice) = self.choose(simd, span, depth, seed) else {
+                    visitor.leaf(&mut tree, place, self.criterion.leaf());
+                    continue;
+                };
+                let (spans, next_rank) =
+                    self.bag.part(simd, span, self.table.column(choice.feature), choice.cut.rank);
+                let split =
+                    choice.split(self.table, next_rank, self.criterion.gain(choice.cut.score));
+                let places = visitor.split(&mut tree, place, split);
+                // The left branch is last in the bag, and so must be grown first.
+                for side in [1, 0] {
+                    if let Some(place) = places[side] {
+                        pending.push(Node {
+                            span: spans[side],
+                            depth: depth + 1,
+                            seed: choice.seeds[side],
+                            place,
+                        });
+                    }
+                }
             }
-            if visitor.finish(&self.bag.counts[..self.table.rows]).is_break() {
+            if visitor.finish(&mut tree, &self.bag.counts[..self.table.rows]).is_break() {
                 break;
             }
         }
     }
 
+    /// How to split a node, or `None` if it is a leaf.
     #[inline(always)]
-    fn node<S: Simd, V: Visitor>(
-        &mut self,
-        simd: S,
-        node: Node<V::Place>,
-        pending: &mut Vec<Node<V::Place>>,
-        visitor: &mut V,
-    ) {
-        let mut random = Random::new(node.seed);
-        let (depth, seeds) = (node.depth + 1, [random.seed(), random.seed()]);
-        let Some(Choice { feature, cut, threshold }) = self.choose(simd, &node, &mut random) else {
-            return visitor.leaf(node.place, self.criterion.leaf());
-        };
-        let column = self.table.column(feature);
-        let (spans, next_rank) = self.bag.part(simd, node.span, column, cut.rank);
-        let (low, high) = (column.values[cut.rank as usize], column.values[next_rank as usize]);
-        let threshold = threshold.unwrap_or(between(low, high, 0.5));
-        let gain = self.criterion.gain(cut.score);
-        let places = visitor.split(node.place, Split { feature, threshold, gain });
-        // The left branch is last in the bag, and so must be grown first.
-        for side in [1, 0] {
-            if let Some(place) = places[side] {
-                pending.push(Node { span: spans[side], depth, seed: seeds[side], place });
-            }
-        }
-    }
-
-    /// The node's best cut among the features drawn, or `None` if it is a leaf.
-    #[inline(always)]
-    fn choose<S: Simd, P>(
-        &mut self,
-        simd: S,
-        node: &Node<P>,
-        random: &mut Random,
-    ) -> Option<Choice> {
-        let rows = self.bag.rows(node.span);
-        if self.criterion.enter(rows)
-            || rows.len < self.params.min_samples_split
-            || Some(node.depth) == self.params.max_depth
+    fn choose<S: Simd>(&mut self, simd: S, span: Span, depth: usize, seed: u64) -> Option<Choice> {
+        let Self { table, params, criterion, draw, bag, ranks } = self;
+        let rows = bag.rows(span);
+        if criterion.enter(rows)
+            || rows.len < params.min_samples_split
+            || Some(depth) == params.max_depth
         {
             return None;
         }
-        let mut best = Choice { feature: 0, cut: Cut { rank: 0, score: -1.0 }, threshold: None };
-        let mut all_constant = true;
-        while let Some(feature) = self.draw.next(random, all_constant) {
-            let column = self.table.column(feature);
-            let (cut, threshold) = match self.params.splitter {
-                Splitter::Best => (self.criterion.best_cut(simd, rows, column), None),
+        draw.choose(
+            seed,
+            #[inline(always)]
+            |feature, random| match params.splitter {
+                Splitter::Best => (criterion.best_cut(simd, rows, table.column(feature)), None),
                 Splitter::Random => {
-                    let (criterion, ranks) = (&mut self.criterion, &mut self.ranks);
-                    random_cut(simd, criterion, rows, column, ranks, random.share()).unzip()
+                    random_cut(simd, criterion, rows, table.column(feature), ranks, random.share())
+                        .unzip()
                 }
-            };
-            if let Some(cut) = cut {
-                all_constant = false;
-                let choice = Choice { feature, cut, threshold };
-                best = select_unpredictable(cut.score > best.cut.score, choice, best);
-            }
-        }
-        self.draw.reset();
-        (best.cut.score >= 0.0).then_some(best)
+            },
+        )
     }
 }
 
@@ -212,46 +198,6 @@ fn random_cut<S: Simd>(
     Some((Cut { rank, score: criterion.score(simd, rows, ranks, rank) }, threshold))
 }
 
-/// The point at `share` of the way, or `low` where rounding would not leave it below `high`.
-#[inline(always)]
-fn between(low: f64, high: f64, share: f64) -> f64 {
-    let point = low * (1.0 - share) + high * share;
-    if point >= low && point < high { point } else { low }
-}
-
-/// Features drawn without replacement, by a shuffle that is undone after each node.
-struct FeatureDraw {
-    order: Vec<usize>,
-    swapped_with: Vec<usize>,
-    wanted: usize,
-}
-
-impl FeatureDraw {
-    fn new(features: usize, wanted: usize) -> Self {
-        Self { order: (0..features).collect(), swapped_with: Vec::with_capacity(features), wanted }
-    }
-
-    #[inline(always)]
-    fn next(&mut self, random: &mut Random, beyond_wanted: bool) -> Option<usize> {
-        let drawn = self.swapped_with.len();
-        if drawn >= if beyond_wanted { self.order.len() } else { self.wanted } {
-            return None;
-        }
-        let other = drawn + random.below(self.order.len() - drawn);
-        let feature = self.order[other];
-        self.order[other] = self.order[drawn];
-        self.swapped_with.push(other);
-        Some(feature)
-    }
-
-    #[inline(always)]
-    fn reset(&mut self) {
-        for place in self.swapped_with.drain(..) {
-            self.order[place] = place;
-        }
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use ndarray::Array2;
@@ -263,16 +209,49 @@ mod tests {
     struct Log(Vec<(usize, u64, u64)>);
 
     impl Visitor for Log {
+        type Tree = Self;
         type Place = ();
 
-        fn root(&mut self) {}
-        fn split(&mut self, (): (), split: Split) -> [Option<()>; 2] {
-            self.0.push((split.feature, split.threshold.to_bits(), split.gain.to_bits()));
+        fn root(&self, _: &mut Self) {}
+
+        fn split(&self, tree: &mut Self, (): (), split: Split) -> [Option<()>; 2] {
+            tree.0.push((split.feature, split.threshold.to_bits(), split.gain.to_bits()));
             [Some(()); 2]
         }
-        fn leaf(&mut self, (): (), _: Leaf) {}
-        fn finish(&mut self, _: &[i32]) -> ControlFlow<()> {
+
+        fn leaf(&self, _: &mut Self, (): (), _: Leaf) {}
+
+        fn finish(&mut self, tree: &mut Self, _: &[i32]) -> ControlFlow<()> {
+            self.0.append(&mut tree.0);
             ControlFlow::Continue(())
+        }
+    }
+
+    #[test]
+    fn a_grove_grows_the_trees_that_would_grow_alone() {
+        let mut random = Random::new(2);
+        for (rows, features) in [(2, 1), (9, 16), (30, 3), (70, 5)] {
+            let records = Array2::from_shape_fn((rows, features), |(_, c)| {
+                random.below(1 << (2 * (c % 4))) as f64
+            });
+            let labels =
+                Vec::from_iter((0..rows).map(|row| row == 0 || (row > 1 && random.below(3) == 0)));
+            let usual = ForestParams::random_forest;
+            for params in [
+                usual(),
+                usual().bootstrap(false),
+                usual().max_depth(Some(2)),
+                usual().class_weight(ClassWeight::Balanced),
+            ] {
+                let (table, _) = Table::new(records.view(), &labels, None, &params.0).unwrap();
+                let mut alone = Log::default();
+                dispatch!(Level::new(), simd => Grower::new(&table, &params.0, TwoClasses::new(&table)).run(simd, 3..40, &mut alone));
+                for level in [Level::new(), Level::baseline()] {
+                    let mut together = Log::default();
+                    dispatch!(level, simd => Grove::new(simd, &table, &params.0).run(3..40, &mut together));
+                    assert_eq!(together.0, alone.0);
+                }
+            }
         }
     }
 

@@ -68,42 +68,61 @@ struct Probes<'a> {
     features: usize,
     sums: &'a mut [f64],
     classes: usize,
-    /// The rows that still need votes. Those in one node are next to each other.
+    /// The rows that still need votes.
     open: Vec<usize>,
     /// The sum of votes that settles a row, with a margin for rounding.
     majority: Option<f64>,
     grown: f64,
 }
 
+/// The rows that were open when a tree began, those in one node next to each other; and its votes.
+#[derive(Default)]
+struct Asked {
+    rows: Vec<usize>,
+    votes: Vec<f64>,
+}
+
 impl Visitor for Probes<'_> {
-    /// A range of `open`.
+    type Tree = Asked;
+    /// A range of its rows.
     type Place = (usize, usize);
 
     #[inline(always)]
-    fn root(&mut self) -> Self::Place {
+    fn root(&self, tree: &mut Asked) -> Self::Place {
+        tree.rows.clone_from(&self.open);
+        tree.votes.resize(self.sums.len(), 0.0);
         (0, self.open.len())
     }
 
     #[inline(always)]
-    fn split(&mut self, (start, end): Self::Place, split: Split) -> [Option<Self::Place>; 2] {
+    fn split(
+        &self,
+        tree: &mut Asked,
+        (start, end): Self::Place,
+        split: Split,
+    ) -> [Option<Self::Place>; 2] {
         let mut middle = start;
         for next in start..end {
-            let value = self.values[self.open[next] * self.features + split.feature];
-            self.open.swap(middle, next);
+            let value = self.values[tree.rows[next] * self.features + split.feature];
+            tree.rows.swap(middle, next);
             middle += usize::from(value <= split.threshold);
         }
         [(start < middle).then_some((start, middle)), (middle < end).then_some((middle, end))]
     }
 
     #[inline(always)]
-    fn leaf(&mut self, (start, end): Self::Place, leaf: Leaf) {
-        for row in &self.open[start..end] {
-            leaf.vote(&mut self.sums[row * self.classes..][..self.classes]);
+    fn leaf(&self, tree: &mut Asked, (start, end): Self::Place, leaf: Leaf) {
+        for row in &tree.rows[start..end] {
+            leaf.vote(&mut tree.votes[row * self.classes..][..self.classes]);
         }
     }
 
     #[inline(always)]
-    fn finish(&mut self, _: &[i32]) -> ControlFlow<()> {
+    fn finish(&mut self, tree: &mut Asked, _: &[i32]) -> ControlFlow<()> {
+        self.sums
+            .iter_mut()
+            .zip(&mut tree.votes)
+            .for_each(|(sum, vote)| *sum += std::mem::take(vote));
         self.grown += 1.0;
         if let Some(majority) = self.majority.filter(|&majority| self.grown > majority) {
             let sums = |row: usize| &self.sums[row * self.classes..][..self.classes];

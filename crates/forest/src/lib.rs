@@ -1,9 +1,11 @@
 #![doc = include_str!("../README.md")]
 
 mod bootstrap;
+mod choice;
 mod error;
 mod fit;
 mod forest;
+mod grove;
 mod grow;
 mod lazy;
 mod linfa_traits;

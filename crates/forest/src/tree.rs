@@ -1,5 +1,8 @@
 //! Grown trees, in flat arrays.
 
+/// The nodes that a new tree has room for.
+const ROOM: usize = 64;
+
 /// What a leaf predicts.
 #[derive(Clone, Copy)]
 pub(crate) enum Leaf<'a> {
@@ -44,6 +47,18 @@ impl Leaf<'_> {
 }
 
 impl Trees {
+    /// Makes this one tree with no node yet, in the memory that it has.
+    #[inline(always)]
+    pub fn restart(&mut self, classes: u32) {
+        self.classes = classes;
+        self.roots.resize(1, 0);
+        self.nodes.clear();
+        self.outcomes.clear();
+        self.shares.clear();
+        self.nodes.reserve(ROOM);
+        self.outcomes.reserve(ROOM);
+    }
+
     /// Appends a leaf, to be filled in or split later, and returns its place.
     #[inline(always)]
     pub fn sprout(&mut self) -> u32 {
@@ -75,14 +90,15 @@ impl Trees {
     }
 
     /// Adds the trees of `other` after these.
-    pub fn append(&mut self, other: Self) {
+    #[inline(always)]
+    pub fn append(&mut self, other: &Self) {
         let offset = self.nodes.len() as u32;
         let (classes, mixed) = (self.classes, self.shares.len() as u32 / self.classes);
         let shifted = |&outcome: &u32| if outcome < classes { outcome } else { outcome + mixed };
         self.roots.extend(other.roots.iter().map(|root| root + offset));
         self.nodes.extend(other.nodes.iter().map(|&n| Node { left: n.left + offset, ..n }));
         self.outcomes.extend(other.outcomes.iter().map(shifted));
-        self.shares.extend(other.shares);
+        self.shares.extend(&other.shares);
     }
 
     /// The places of each tree's nodes.

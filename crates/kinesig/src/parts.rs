@@ -58,12 +58,17 @@ impl Selection {
         Ok(self.tasks(data)?.into_iter().map(|part| part.name.task).collect())
     }
 
-    pub(crate) fn phrases(
+    pub(crate) fn phrases<'a>(
         &self,
-        data: &DataSet<Entry>,
-    ) -> Result<Vec<Part<'static, Entry>>, Error> {
+        data: &'a DataSet<Entry>,
+    ) -> Result<Vec<Part<'a, Entry>>, Error> {
         let (mut parts, mut numbers) = (Vec::new(), BTreeSet::new());
         for task in self.by_task(data)? {
+            if self.phrase.is_none() && is_one_phrase(&task.data) {
+                let name = PartName { phrase: Some(0), ..task.name };
+                parts.push(Part { name, data: task.data, typos: Some(Typos::default()) });
+                continue;
+            }
             for phrase in phrases(&task.data, self.align) {
                 numbers.insert(phrase.number);
                 let label = phrase
@@ -115,6 +120,19 @@ impl Selection {
         )?;
         Ok(parts)
     }
+}
+
+/// Whether there is nothing to sort out, so that the entries need no copy.
+fn is_one_phrase(data: &DataSet<Entry>) -> bool {
+    let mut entries = data.sessions().flat_map(|(_, session)| &session.units).peekable();
+    let Some(first) = entries.peek().map(|first| &first.keystrokes).filter(|keys| !keys.is_empty())
+    else {
+        return false;
+    };
+    entries.all(|own| {
+        let is_same = own.keystrokes.iter().map(|own| own.key).eq(first.iter().map(|own| own.key));
+        is_same && !own.marked_wrong && own.phrase.is_none()
+    })
 }
 
 impl<U: Clone> Part<'_, U> {

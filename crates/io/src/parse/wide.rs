@@ -45,8 +45,13 @@ pub(super) fn read(table: &mut Table) -> Result<Content, Error> {
                 flight.map_or(Ok(0.0), |flight| table.time(flight))?,
             ));
         }
+        let is_whole = intervals
+            .iter()
+            .all(|&(_, hold, flight)| hold >= 0.0 && flight >= 0.0 && hold + flight < 1e9);
         let entry = Entry::new(table.id(Field::Entry)?, from_intervals(intervals.drain(..)));
-        count_unknown(&entry.keystrokes, &mut table.repairs);
+        if !is_whole {
+            count_unknown(&entry.keystrokes, &mut table.repairs);
+        }
         sessions.rows_for(table)?.push(entry);
     }
     for group in &mut sessions.list {

@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, OnceLock};
 use std::time::{Duration, Instant};
 
+use etcetera::BaseStrategy;
 use kinesig_data::Seed;
 use kinesig_verify::Progress;
 
@@ -46,8 +47,13 @@ impl<'a> Journal<'a> {
                 .and_then(|own| own.modified())
                 .is_ok_and(|time| time.elapsed().is_ok_and(|age| age > SHELF_LIFE))
         };
-        // Naming the run takes a pass over the data, which is needless if there is nothing to resume.
-        if files.filter(|file| !is_old(file) || fs::remove_file(file.path()).is_err()).count() > 0 {
+        let kept = files.filter(|file| !is_old(file) || fs::remove_file(file.path()).is_err());
+        // Naming the run takes a pass over the data, which is needless unless one on data of its name is kept.
+        if kept
+            .filter(|file| file.file_name().to_string_lossy().starts_with(&prefix(input)))
+            .count()
+            > 0
+        {
             journal.resume();
         }
         journal
@@ -66,7 +72,8 @@ impl<'a> Journal<'a> {
                 std::env::current_exe().and_then(fs::metadata).and_then(|own| own.modified()).ok();
             let own = format!("{:?} {built:?} {}", request.shard, request.measure.out.is_some());
             Some(folder()?.join(format!(
-                "{}-{:016x}",
+                "{}-{}-{:016x}",
+                prefix(input),
                 request.fingerprint(input).ok()?,
                 Seed::new(0).child(&own).value()
             )))
@@ -132,8 +139,12 @@ impl Progress for Journal<'_> {
     }
 }
 
+fn prefix(input: &Input) -> String {
+    format!("{:08x}", Seed::new(0).child(&input.name()).value() as u32)
+}
+
 fn folder() -> Option<PathBuf> {
-    Some(dirs::cache_dir()?.join("kinesig").join("runs"))
+    Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("kinesig").join("runs"))
 }
 
 fn hash(stage: u64, task: u64, result: &[u8]) -> u64 {

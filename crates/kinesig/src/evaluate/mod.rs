@@ -289,7 +289,7 @@ impl Evaluate {
     }
 
     /// Enrols on no more than this many units, under whichever protocol is asked for.
-    pub fn limit_training(&mut self, units: Option<usize>) {
+    pub(crate) fn limit_training(&mut self, units: Option<usize>) {
         let is_paper = self.protocol == Some(Protocol::Paper) || self.wants_words();
         *if is_paper { &mut self.paper.training_units } else { &mut self.unseen.training_units } =
             units;

@@ -25,10 +25,10 @@ pub(super) trait Kind: Verifiable {
     fn streamed(unit: Streamed) -> Result<Option<Self>, Streamed>;
 
     /// The part of the data that was asked for, without entries that have typos.
-    fn select(
-        data: &DataSet<Self>,
+    fn select<'a>(
+        data: &'a DataSet<Self>,
         selection: &Selection,
-    ) -> Result<Vec<Part<'static, Self>>, Error> {
+    ) -> Result<Vec<Part<'a, Self>>, Error> {
         selection.tasks(data)?;
         let data = Cow::Owned(of_task(data, selection));
         Ok(vec![Part { name: Default::default(), data, typos: None }])
@@ -116,10 +116,10 @@ impl Kind for Entry {
         if let Streamed::Entry(entry) = unit { Ok(Some(entry)) } else { Err(unit) }
     }
 
-    fn select(
-        data: &DataSet<Self>,
+    fn select<'a>(
+        data: &'a DataSet<Self>,
         selection: &Selection,
-    ) -> Result<Vec<Part<'static, Self>>, Error> {
+    ) -> Result<Vec<Part<'a, Self>>, Error> {
         selection.phrases(data)
     }
 }

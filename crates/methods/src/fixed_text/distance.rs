@@ -1,7 +1,7 @@
 use kinesig_data::{Entry, Seed, User};
 use kinesig_keystroke::Features;
 use kinesig_verify::{Method, MethodError, Score};
-use ndarray::{Array1, Array2, Axis};
+use ndarray::{Array1, Array2, Axis, aview1};
 
 use super::whitening::whitening;
 
@@ -81,7 +81,8 @@ impl Method<Entry> for Distance {
                 format!("this method takes at most {MOST_WHITENED} features; use scaled-manhattan");
             return Err(MethodError::Unsuitable(limit));
         }
-        let values = Vec::from_iter(entries.iter().map(|entry| self.features.of(entry))).concat();
+        let mut values = Vec::with_capacity(entries.len() * are_times.len());
+        entries.iter().for_each(|entry| values.extend(self.features.of(entry)));
         let mut table =
             Array2::from_shape_vec((entries.len(), are_times.len()), values).unwrap_or_default();
         let (sums, counts) = (column_sums(&table, |value| value), column_sums(&table, |_| 1.0));
@@ -129,15 +130,10 @@ impl Method<Entry> for Distance {
         probes: &[&Vec<Vec<f64>>],
     ) -> Result<Vec<Score>, MethodError> {
         let fits = |row: &&Vec<f64>| row.len() == own.means.len();
-        let mut values = (&own.means + &own.deviations).to_vec();
-        probes
-            .iter()
-            .flat_map(|probe| probe.iter().filter(fits))
-            .for_each(|row| values.extend(row));
-        let table =
-            Array2::from_shape_vec((values.len() / own.means.len(), own.means.len()), values)
-                .unwrap_or_default();
-        let mut distances = self.distances(own, table).into_iter();
+        let neutral = (&own.means + &own.deviations).to_vec();
+        let rows =
+            [&neutral].into_iter().chain(probes.iter().flat_map(|probe| probe.iter().filter(fits)));
+        let mut distances = self.distances(own, rows).into_iter();
         let neutral = -distances.next().unwrap_or_default();
         let score = |probe: &&Vec<Vec<f64>>| {
             let own = distances.by_ref().take(probe.iter().filter(fits).count());
@@ -151,21 +147,34 @@ impl Method<Entry> for Distance {
 
 impl Distance {
     /// The distance of each row; NaN for one with no known feature.
-    fn distances(&self, own: &Template, mut table: Array2<f64>) -> Vec<f64> {
-        table -= &own.means;
-        table *= &own.scales.mapv(f64::recip);
-        let enrolled = own.means.iter().filter(|mean| !mean.is_nan()).count() as f64;
-        let makeweights = row_sums(&table, |d| f64::from(u8::from(!d.is_nan())))
-            .mapv_into(|known| enrolled / known);
-        table.mapv_inplace(known_or_zero);
-        let (sums, squared) = match (self.metric, &own.whitened) {
-            (_, Some([whitening, points])) => (least_squares(&table.dot(whitening), points), true),
-            (Metric::Euclidean | Metric::ScaledEuclidean, _) => (row_sums(&table, |d| d * d), true),
-            (Metric::OutlierCount, _) => {
-                (row_sums(&table, |z| f64::from(u8::from(z.abs() > OUTLYING))), false)
-            }
-            _ => (row_sums(&table, f64::abs), false),
+    fn distances<'a>(&self, own: &Template, rows: impl Iterator<Item = &'a Vec<f64>>) -> Vec<f64> {
+        let (means, factors) = (own.means.to_vec(), own.scales.mapv(f64::recip).to_vec());
+        let enrolled = means.iter().filter(|mean| !mean.is_nan()).count() as f64;
+        let (mut offsets, mut all) = (vec![0.0; means.len()], Vec::new());
+        let term = |offset: f64| match self.metric {
+            Metric::Euclidean | Metric::ScaledEuclidean => offset * offset,
+            Metric::OutlierCount => f64::from(u8::from(offset.abs() > OUTLYING)),
+            _ => offset.abs(),
         };
+        let measure = |row: &Vec<f64>| {
+            let mut known = 0u64;
+            for (offset, ((value, mean), factor)) in
+                offsets.iter_mut().zip(row.iter().zip(&means).zip(&factors))
+            {
+                let scaled = (value - mean) * factor;
+                (*offset, known) = (known_or_zero(scaled), known + u64::from(!scaled.is_nan()));
+            }
+            all.extend_from_slice(if own.whitened.is_some() { &offsets } else { &[] });
+            offsets.iter_mut().for_each(|offset| *offset = term(*offset));
+            (aview1(&offsets).sum(), enrolled / known as f64)
+        };
+        let (mut sums, makeweights): (Vec<_>, Vec<_>) = rows.map(measure).unzip();
+        if let Some([whitening, points]) = &own.whitened {
+            let table = Array2::from_shape_vec((sums.len(), means.len()), all).unwrap_or_default();
+            sums = least_squares(&table.dot(whitening), points).to_vec();
+        }
+        let squared = own.whitened.is_some()
+            || matches!(self.metric, Metric::Euclidean | Metric::ScaledEuclidean);
         let distance = |(sum, makeweight): (f64, f64)| match sum * makeweight {
             _ if makeweight.is_infinite() => f64::NAN,
             sum if squared => sum.sqrt(),
@@ -177,7 +186,8 @@ impl Distance {
 
 /// For each row, its least squared distance to one of the points.
 fn least_squares(rows: &Array2<f64>, points: &Array2<f64>) -> Array1<f64> {
-    let (own, mut least) = (row_sums(points, |x| x * x), row_sums(rows, |x| x * x));
+    let squares = |table: &Array2<f64>| table.map_axis(Axis(1), |row| row.dot(&row));
+    let (own, mut least) = (squares(points), squares(rows));
     for (rows, mut least) in
         rows.axis_chunks_iter(Axis(0), 256).zip(least.axis_chunks_iter_mut(Axis(0), 256))
     {
@@ -188,10 +198,6 @@ fn least_squares(rows: &Array2<f64>, points: &Array2<f64>) -> Array1<f64> {
         least.zip_mut_with(&nearest, |least, nearest| *least = (*least + nearest).max(0.0));
     }
     least
-}
-
-fn row_sums(table: &Array2<f64>, term: impl Fn(f64) -> f64) -> Array1<f64> {
-    table.mapv(term).sum_axis(Axis(1))
 }
 
 /// The sum of `term` over the known values of each column.

@@ -30,12 +30,14 @@ impl Prints {
         }
         // The shortest input that gets a decision then holds a whole run, wherever it was cut.
         let stride = ((U::FEWEST * per_unit).saturating_sub(run) / 2).max(1);
-        let runs = beats.iter().flat_map(|beats| beats.windows(run.max(1)).step_by(stride));
+        let runs = beats.iter().flat_map(|beats| {
+            beats.windows(run.max(1)).zip(hashes(beats, run.max(1))).step_by(stride)
+        });
         // A held key or a resting finger gives one or two beats again and again, whoever it is.
-        let varies = |run: &&[u64]| {
+        let varies = |(run, _): &(&[u64], u64)| {
             4 * run.iter().zip(run.iter().skip(2)).filter(|(a, b)| a != b).count() >= run.len()
         };
-        let mut hashes = Vec::from_iter(runs.filter(varies).map(hash));
+        let mut hashes = Vec::from_iter(runs.filter(varies).map(|(_, hash)| hash));
         hashes.sort_unstable();
         hashes.dedup();
         Self { run, hashes }
@@ -43,12 +45,20 @@ impl Prints {
 
     pub fn are_in(&self, beats: &[u64]) -> bool {
         (1..=LONGEST_RUN).contains(&self.run)
-            && beats.windows(self.run).any(|run| self.hashes.binary_search(&hash(run)).is_ok())
+            && hashes(beats, self.run).any(|hash| self.hashes.binary_search(&hash).is_ok())
     }
 }
 
-fn hash(run: &[u64]) -> u64 {
-    // The terms are independent, so they are worked out side by side.
-    let terms = run.iter().zip(0..).map(|(&beat, place)| Seed::new(place).index(beat).value());
-    terms.fold(0, u64::wrapping_add)
+/// The hash of each run of this length. It is a polynomial, so each follows from the one before.
+fn hashes(beats: &[u64], run: usize) -> impl Iterator<Item = u64> {
+    const BASE: u64 = 0x9e37_79b9_7f4a_7c15;
+    let (term, oldest) =
+        (|beat: u64| Seed::new(0).index(beat).value(), BASE.wrapping_pow(run as u32));
+    let all = (0..beats.len()).scan(0u64, move |hash, place| {
+        let leaving =
+            place.checked_sub(run).map_or(0, |first| term(beats[first]).wrapping_mul(oldest));
+        *hash = hash.wrapping_mul(BASE).wrapping_add(term(beats[place])).wrapping_sub(leaving);
+        Some(*hash)
+    });
+    all.skip(run - 1)
 }

@@ -65,9 +65,11 @@ struct Block {
 }
 
 /// A log-likelihood ratio, and its first two derivatives by a shift of all times.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Sums {
     logs: f64,
+    /// The ratios whose logarithm is not in that yet.
+    product: f64,
     slopes: [f32; LANES],
     curvatures: [f32; LANES],
 }
@@ -178,14 +180,14 @@ impl Typist {
     ) -> [f64; N] {
         let sums = dispatch!(Level::new(), _simd => self.sums(kind, times, who));
         std::array::from_fn(|i| {
-            let Sums { logs, slopes, curvatures } = sums[i];
+            let Sums { logs, product, slopes, curvatures } = sums[i];
             let [slope, curvature] =
                 [slopes, curvatures].map(|lanes| f64::from(lanes.iter().sum::<f32>()));
             let variance =
                 if tempo || who[i] == As::Stranger { TEMPO[who[i] as usize].powi(2) } else { 0.0 };
             let shift = slope * slope * variance / (curvature * variance + 1.0)
                 - (curvature * variance).ln_1p();
-            WEIGHTS[kind] * (logs + shift / 2.0)
+            WEIGHTS[kind] * (logs + product.ln() + shift / 2.0)
         })
     }
 
@@ -194,7 +196,8 @@ impl Typist {
         let ([usual_mean, usual_scale], quick) = (self.habits[kind].usual, &self.quick[kind][..]);
         let owners = (-TIGHTER).exp();
         let strangers = owners / STRANGER_SCATTERS * (-(1.0 - STRANGER_SHARES) * usual_scale).exp();
-        let mut all = [Sums::default(); N];
+        let mut all =
+            [Sums { logs: 0.0, product: 1.0, slopes: [0.0; LANES], curvatures: [0.0; LANES] }; N];
         for block in &times.blocks {
             let [mut means, mut factors, mut doubts] = [[0.0; LANES]; 3];
             for (lane, &[a, b, c, d, e]) in block.slots.iter().enumerate() {
@@ -252,7 +255,10 @@ impl Sums {
                 ratios[lane] *= ratios[lane + half];
             }
         }
-        self.logs += ratios[0].ln();
+        self.product *= ratios[0];
+        if !(1e-100..1e100).contains(&self.product) {
+            (self.logs, self.product) = (self.logs + self.product.ln(), 1.0);
+        }
     }
 }
 
