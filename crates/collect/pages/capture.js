@@ -59,12 +59,16 @@ export function captureKeys(field, signal) {
       }
       // An input method has the keys, unless it only puts an accent on a letter.
       const isAccent = event.key === "Dead" || previous === "Dead";
-      const key = event.keyCode === 229 && !isAccent || event.key === "Process" ? "Unidentified" : event.key;
+      const key =
+        (event.keyCode === 229 && !isAccent) || event.key === "Process"
+          ? "Unidentified"
+          : event.key;
       previous = event.key === "Shift" ? previous : event.key;
       const keystroke = { key, press: timeOf(event), release: null, gap };
       keystrokes.push(keystroke);
       // macOS reports Caps Lock as down for as long as its light is on.
-      if (key !== "CapsLock" || !navigator.userAgent.includes("Mac")) down.set(physical(event), { keystroke, seen: event.timeStamp });
+      if (key !== "CapsLock" || !navigator.userAgent.includes("Mac"))
+        down.set(physical(event), { keystroke, seen: event.timeStamp });
       gap = false;
     },
     { signal },

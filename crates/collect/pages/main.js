@@ -116,7 +116,11 @@ function home({ pseudonym, session, sessions, ended, days_between_sessions }) {
 }
 
 function exit() {
-  return make("footer", {}, make("button", { className: "danger", onclick: withdraw }, words.withdraw));
+  return make(
+    "footer",
+    {},
+    make("button", { className: "danger", onclick: withdraw }, words.withdraw),
+  );
 }
 
 async function withdraw() {

@@ -59,7 +59,8 @@ const en = {
     "Move the gear onto its outline. Pinch and turn it with two fingers until the white dots meet.",
   ],
   play: (/** @type {number} */ seconds) => `Play for ${seconds} s`,
-  noTouch: "The games need a touch screen. To play them, pause now and open your private link on a phone or a tablet.",
+  noTouch:
+    "The games need a touch screen. To play them, pause now and open your private link on a phone or a tablet.",
   skip: "Skip the games for good",
   lastScore: (/** @type {number} */ score) => `Your last score: ${score}`,
   find: "Find",
@@ -140,7 +141,8 @@ const es = {
     "Lleva el engranaje a su silueta. Pellízcalo y gíralo con dos dedos hasta que coincidan los puntos blancos.",
   ],
   play: (seconds) => `Jugar ${seconds} s`,
-  noTouch: "Los juegos necesitan una pantalla táctil. Para jugar, haz una pausa ahora y abre tu enlace privado en un móvil o una tableta.",
+  noTouch:
+    "Los juegos necesitan una pantalla táctil. Para jugar, haz una pausa ahora y abre tu enlace privado en un móvil o una tableta.",
   skip: "Saltar los juegos definitivamente",
   lastScore: (score) => `Tu última puntuación: ${score}`,
   find: "Busca",

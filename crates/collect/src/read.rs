@@ -23,9 +23,12 @@ const CANCELLED: Repair = Repair::new(
     "gestures that the browser cancelled kept as far as they went",
 );
 
-/// One task's units by user, and by session and play; each with the time at which it began.
+/// Units by session and play, each with the time at which it began.
+type Sessions<U> = BTreeMap<(u32, u8), Vec<(f64, U)>>;
+
+/// One task's units by user.
 struct Gathered<U> {
-    users: BTreeMap<String, BTreeMap<(u32, u8), Vec<(f64, U)>>>,
+    users: BTreeMap<String, Sessions<U>>,
     repairs: Repairs,
 }
 

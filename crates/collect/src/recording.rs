@@ -159,7 +159,7 @@ impl Checked {
         let (mut owner, mut text) = (None, None);
         let (kind, counts) = match content {
             Content::Login { account, user_name, password } => {
-                let (name, word) = credentials(db, person, *session, *owner.insert(account))?;
+                let (name, word) = credentials(db, person, *session, owner.insert(account))?;
                 ("login", attempt(user_name.is_right(&name) && password.is_right(&word)))
             }
             Content::Phrase { task, entry } => {

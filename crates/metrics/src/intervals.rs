@@ -50,9 +50,8 @@ pub(crate) fn resample(
     let rounds = (TRIAL_BUDGET / cells.len()).clamp(*ROUNDS.start(), *ROUNDS.end());
     let batch = |first: usize| {
         let mut drawn = vec![[0; BATCH]; trials.names().len()];
-        for lane in 0..BATCH {
-            draw(people.len(), seed, first + lane)
-                .for_each(|person| drawn[people[person]][lane] += 1);
+        for (lane, round) in (first..first + BATCH).enumerate() {
+            draw(people.len(), seed, round).for_each(|person| drawn[people[person]][lane] += 1);
         }
         drawn.push([1; BATCH]);
         let weights = weights(&cells, &drawn, 2 * thresholds.len());

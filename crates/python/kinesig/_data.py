@@ -142,7 +142,9 @@ def as_csv(table: Table) -> bytes:
             times = (column + pd.Timestamp(0) if kind == "m" else column).to_numpy("datetime64[us]")
             places, times = pd.factorize(times)
             are_days = kind == "M" and (times == times.astype("datetime64[D]")).all()
-            return places.astype(np.int64), times.astype("M8[D]" if are_days else "M8[us]").astype(str).tolist()
+            return places.astype(np.int64), times.astype("M8[D]" if are_days else "M8[us]").astype(
+                str
+            ).tolist()
         if kind in "iub" and not column.hasnans and not column.max() >= 2**63:
             return column.to_numpy(np.int64)
         if kind in "bf":

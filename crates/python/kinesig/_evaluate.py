@@ -63,7 +63,8 @@ def evaluate(
     """Measure error rates: by default of the best method for the data, under `unseen`.
 
     Each keyword is the flag of `kinesig evaluate` with that name, and `more` takes its other flags,
-    those of `read` too. Several methods share their trials, and are compared. `out` is a folder for a report.
+    those of `read` too. Several methods share their trials, and are compared. `out` is a folder
+    for a report.
 
     With a Dask `client`, the trials run on its workers as `shards` shards (by default one for each
     of their threads), for the same result. Data from a path must be at that path on every worker.

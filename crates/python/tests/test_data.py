@@ -34,16 +34,26 @@ def test_arrays_dates_and_indexes_are_tables_too(typing):
 
 def test_ids_and_dates_keep_their_values():
     times = pd.to_datetime([17 * 10**11 + 62, 17 * 10**11 + 201], unit="ms")
-    typed = pd.DataFrame({"key": ["a", None], "press": times, "release": times + pd.Timedelta(70, "ms")})
+    typed = pd.DataFrame(
+        {"key": ["a", None], "press": times, "release": times + pd.Timedelta(70, "ms")}
+    )
     typed = typed.assign(user=np.uint64(2**63 + 1), session=pd.Timestamp("2024-01-02"))
     data = kinesig.read(typed.set_index(["user", "session"], drop=False), time_unit="ns")
-    assert data.to_frame().iloc[0].tolist() == [str(2**63 + 1), "2024-01-02", "a", 17e11 + 62, 17e11 + 132]
+    assert data.to_frame().iloc[0].tolist() == [
+        str(2**63 + 1),
+        "2024-01-02",
+        "a",
+        17e11 + 62,
+        17e11 + 132,
+    ]
     assert "empty key" in data.notes[0]
 
 
 def test_evaluate_reads_as_it_is_told(typing):
     frame = kinesig.read(typing).to_frame()
-    own = frame.assign(Who=frame.user, user="x", press=frame.press / 1e3, release=frame.release / 1e3)
+    own = frame.assign(
+        Who=frame.user, user="x", press=frame.press / 1e3, release=frame.release / 1e3
+    )
     assert kinesig.evaluate(own, columns={"user": "Who"}, time_unit="s") == kinesig.evaluate(typing)
     with pytest.raises(kinesig.Error, match="read already"):
         kinesig.evaluate(kinesig.read(typing), time_unit="s")

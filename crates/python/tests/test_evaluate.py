@@ -44,7 +44,10 @@ def test_a_method_in_python_runs_under_the_protocol(typing):
 def test_methods_have_names_of_their_own(typing):
     one, other = MeanHold(), MeanHold()
     other.name = "k=3"
-    assert [part.method for part in kinesig.evaluate(typing, [one, other]).parts] == ["MeanHold", "k=3"]
+    assert [part.method for part in kinesig.evaluate(typing, [one, other]).parts] == [
+        "MeanHold",
+        "k=3",
+    ]
     other.name = "cadence"
     with pytest.raises(kinesig.Error, match="another name"):
         kinesig.evaluate(typing, other)

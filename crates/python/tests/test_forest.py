@@ -28,7 +28,7 @@ def test_scikit_learns_checks_pass(name):
 def test_probabilities_are_those_of_scikit_learn(name, params):
     records, labels = datasets.load_wine(return_X_y=True)
     ours, theirs = (
-        getattr(package, name)(600, random_state=0, **params).fit(records[::2], labels[::2])
+        getattr(package, name)(1500, random_state=0, **params).fit(records[::2], labels[::2])
         for package in (kinesig, ensemble)
     )
     gaps = ours.predict_proba(records[1::2]) - theirs.predict_proba(records[1::2])

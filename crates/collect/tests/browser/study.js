@@ -32,8 +32,8 @@ async function play(person) {
     x: x + 7 * person.pace + dx * step + step * step,
     y: y + (dy + person.pace) * step,
   });
-  await person.drag([at(120, 400, -6, -12), at(220, 450, 9, 14)]);
-  await person.drag([at(60, 560, 25, -30)]);
+  await person.drag([at(120, 400, 2, -12), at(220, 450, 17, 14)]);
+  await person.drag([at(60, 560, 10, -30)]);
 }
 
 async function doSession(person) {
@@ -130,7 +130,13 @@ phrase = { text = "${text}", repeats = 2, instructions = [{ name = "${name}", te
   await study.serve();
   await person.enter();
   await person.page.waitForSelector("text=Session 1 is stored");
-  assert.equal(study.rows("old").map(({ key }) => key).join(""), "redspacecat".repeat(2));
+  assert.equal(
+    study
+      .rows("old")
+      .map(({ key }) => key)
+      .join(""),
+    "redspacecat".repeat(2),
+  );
 });
 
 test("nothing is lost or doubled when the network, the page or the server goes", async (context) => {

@@ -9,6 +9,9 @@ use kinesig_verify::{Profile, Registry, Verifiable};
 use crate::parts::Part;
 use crate::{AnyProfile, Error, MethodSettings, Methods, Selection, require};
 
+/// A streamed unit is not of the kind that was expected.
+pub(super) struct OtherKind;
+
 pub(super) trait Kind: Verifiable {
     /// What [`Data::kind`] calls it.
     const KIND: &'static str;
@@ -20,9 +23,8 @@ pub(super) trait Kind: Verifiable {
     /// The units that protocols count, if the data is of this kind.
     fn units(data: &Data) -> Option<Cow<'_, DataSet<Self>>>;
 
-    /// The same for one unit of a stream: `Ok(None)` if it does not count, and `Err` if it is of
-    /// another kind.
-    fn streamed(unit: Streamed) -> Result<Option<Self>, Streamed>;
+    /// The same for one unit of a stream: `None` if it does not count.
+    fn streamed(unit: Streamed) -> Result<Option<Self>, OtherKind>;
 
     /// The part of the data that was asked for, without entries that have typos.
     fn select<'a>(
@@ -93,8 +95,8 @@ impl Kind for Keystroke {
         if let Data::FreeText(data) = data { Some(Cow::Borrowed(data)) } else { None }
     }
 
-    fn streamed(unit: Streamed) -> Result<Option<Self>, Streamed> {
-        if let Streamed::Keystroke(keystroke) = unit { Ok(Some(keystroke)) } else { Err(unit) }
+    fn streamed(unit: Streamed) -> Result<Option<Self>, OtherKind> {
+        if let Streamed::Keystroke(keystroke) = unit { Ok(Some(keystroke)) } else { Err(OtherKind) }
     }
 }
 
@@ -112,8 +114,8 @@ impl Kind for Entry {
         }
     }
 
-    fn streamed(unit: Streamed) -> Result<Option<Self>, Streamed> {
-        if let Streamed::Entry(entry) = unit { Ok(Some(entry)) } else { Err(unit) }
+    fn streamed(unit: Streamed) -> Result<Option<Self>, OtherKind> {
+        if let Streamed::Entry(entry) = unit { Ok(Some(entry)) } else { Err(OtherKind) }
     }
 
     fn select<'a>(
@@ -132,8 +134,8 @@ impl Kind for Gesture {
         Some(Cow::Owned(crate::gestures::cleaned(data, &mut Repairs::default())))
     }
 
-    fn streamed(unit: Streamed) -> Result<Option<Self>, Streamed> {
-        let Streamed::Gesture(gesture) = unit else { return Err(unit) };
+    fn streamed(unit: Streamed) -> Result<Option<Self>, OtherKind> {
+        let Streamed::Gesture(gesture) = unit else { return Err(OtherKind) };
         Ok(kinesig_touch::clean(&gesture, &mut Repairs::default()).map(Cow::into_owned))
     }
 }
@@ -145,7 +147,7 @@ impl Kind for Clip {
         if let Data::Emg(data) = data { Some(Cow::Borrowed(data)) } else { None }
     }
 
-    fn streamed(unit: Streamed) -> Result<Option<Self>, Streamed> {
-        if let Streamed::Clip(clip) = unit { Ok(Some(clip)) } else { Err(unit) }
+    fn streamed(unit: Streamed) -> Result<Option<Self>, OtherKind> {
+        if let Streamed::Clip(clip) = unit { Ok(Some(clip)) } else { Err(OtherKind) }
     }
 }
