@@ -21,6 +21,8 @@ use crate::{Error, Study, secrets};
 
 /// The largest request, in bytes.
 const LARGEST_BODY: usize = 256 << 10;
+/// How many connections may wait to be accepted. The usual 128 resets some of a class that starts together.
+const BACKLOG: i32 = 4096;
 
 /// A study that has its port, and is ready to be served.
 pub struct Server {
@@ -58,6 +60,7 @@ impl Server {
             let remedy = "Links and unsent recordings depend on this port, so stop what uses it; --port moves the study for good";
             Error::new(&study.folder, format!("cannot listen on {wanted}: {error}. {remedy}"))
         })?;
+        socket2::SockRef::from(&listener).listen(BACKLOG).map_err(|error| study.error(error))?;
         let lock = File::create(study.folder.join(".lock")).map_err(|error| study.error(error))?;
         lock.try_lock()
             .map_err(|_| Error::new(&study.folder, "this study is being served already"))?;
@@ -132,5 +135,22 @@ impl Server {
         tokio::runtime::Runtime::new()
             .and_then(|runtime| runtime.block_on(serve))
             .map_err(|error| Error::new(folder, error))
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use std::net::TcpStream;
+    use std::time::Duration;
+
+    use super::*;
+
+    #[test]
+    fn a_class_that_connects_at_once_waits_its_turn() {
+        let folder = tempfile::tempdir().unwrap();
+        let server =
+            Server::bind(&Study::open_or_create(folder.path()).unwrap(), None, None).unwrap();
+        let connect = |_| TcpStream::connect_timeout(&server.place, Duration::from_secs(5)).ok();
+        assert_eq!(Vec::from_iter((0..500).map_while(connect)).len(), 500);
     }
 }
