@@ -1,6 +1,8 @@
 //! Limits on input, set well above what real data sets need.
 
+use std::cell::Cell;
 use std::io::{self, Read};
+use std::rc::Rc;
 
 /// The longest line of a table, or value in JSON, in bytes.
 const LONGEST_LINE: usize = 1 << 20;
@@ -31,11 +33,39 @@ pub(crate) fn check_expansion(packed: u64, unpacked: u64) -> Result<(), String> 
     Err(format!("it expands more than {MOST_EXPANSION} times; if it is real data, unpack it first"))
 }
 
-pub(crate) fn limit_expansion(inner: impl Read, packed: u64) -> impl Read {
+/// `packed` gives the bytes that it has come from so far.
+pub(crate) fn limit_expansion(inner: impl Read, packed: impl Fn() -> u64) -> impl Read {
     let mut unpacked = 0;
     let check = move |piece: &[u8]| {
         unpacked += piece.len() as u64;
-        check_expansion(packed, unpacked)
+        check_expansion(packed(), unpacked)
+    };
+    Guarded { inner, check }
+}
+
+/// The reader, and how many bytes it has given.
+pub(crate) fn counted(inner: impl Read) -> (impl Read, Rc<Cell<u64>>) {
+    let count = Rc::new(Cell::new(0));
+    let own = count.clone();
+    let check = move |piece: &[u8]| {
+        own.update(|count| count + piece.len() as u64);
+        Ok(())
+    };
+    (Guarded { inner, check }, count)
+}
+
+/// Quotes let a row go on over many lines, so the caller sets the count to zero after each.
+pub(crate) fn limit_rows(inner: impl Read, count: Rc<Cell<usize>>) -> impl Read {
+    let check = move |piece: &[u8]| {
+        if !piece.iter().all(|byte| b"\r\n".contains(byte)) {
+            count.update(|count| count + piece.len());
+        }
+        if count.get() <= LONGEST_LINE {
+            Ok(())
+        } else {
+            Err("a row is longer than the limit of 1 MiB; look for a quote that does not close"
+                .into())
+        }
     };
     Guarded { inner, check }
 }

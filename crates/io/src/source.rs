@@ -5,14 +5,14 @@ use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use flate2::bufread::MultiGzDecoder;
+use flate2::read::MultiGzDecoder;
 use kinesig_data::natural_order;
 use walkdir::WalkDir;
 use zip::ZipArchive;
 
 use crate::Error;
 use crate::file_names::id_of;
-use crate::limits::{check_expansion, limit_expansion};
+use crate::limits::{check_expansion, counted, limit_expansion};
 
 /// What the page of a report has, and no other.
 pub const REPORT_MARK: &str = r#"<meta name="generator" content="Kinesig">"#;
@@ -83,7 +83,7 @@ impl Source {
         let stored: Box<dyn Read> = match &mut in_zip {
             Some((archive, index)) => {
                 let entry = archive.by_index(*index).map_err(|error| failed(error.into()))?;
-                Box::new(limit_expansion(entry, self.size))
+                Box::new(limit_expansion(entry, || self.size))
             }
             None => match &self.in_memory {
                 Some(bytes) => Box::new(&bytes[..]),
@@ -93,7 +93,9 @@ impl Source {
         let mut stored = BufReader::new(stored);
         let bytes: Box<dyn Read> = if stored.fill_buf().map_err(failed)?.starts_with(&[0x1f, 0x8b])
         {
-            Box::new(limit_expansion(MultiGzDecoder::new(stored), self.size))
+            let (stored, packed) = counted(stored);
+            let unpacked = MultiGzDecoder::new(stored);
+            Box::new(limit_expansion(unpacked, move || packed.get().min(self.size)))
         } else {
             Box::new(stored)
         };

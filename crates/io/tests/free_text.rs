@@ -124,10 +124,30 @@ fn bad_tables_are_refused_with_the_line_and_without_their_text() {
 }
 
 #[test]
+fn a_stray_quote_in_an_unused_column_swallows_no_rows() {
+    for end in ["\n", "\r\n"] {
+        let table = |notes: [&str; 4]| {
+            let rows = notes.iter().zip(1..).map(|(note, i)| format!("{end}a,{i}00,{note},{i}80,"));
+            format!("key,press,note,release,more{}", String::from_iter(rows))
+        };
+        for notes in [["", "\"", "", "\""], ["", "\"", "\"", ""], ["", "\"x", "", ""]] {
+            let (line, message) = refusal(table(notes));
+            assert!(line == Some(3) && message.contains("a quote opens"), "{line:?} {message}");
+        }
+        assert!(refusal(table([""; 4]) + "\"").1.contains("a quote opens"));
+        let written = table(["\"\"\"\"", "\"one, two, three\nfour, five, six\"", "5\"", "\"\n\""]);
+        assert_eq!(typing(read(written)).units(), 4);
+    }
+}
+
+#[test]
 fn input_past_the_limits_is_refused() {
     assert!(refusal(format!("{CLEAN}{}", "x".repeat(2 << 20))).1.contains("1 MiB"));
     let endless = format!("{CLEAN}{}", "\n".repeat(20 << 20));
     assert!(refusal(gzip(&endless)).1.contains("expands"));
+    // What follows, here as another member that is never reached, does not excuse it.
+    assert!(refusal([gzip(&endless), vec![0; 1 << 20]].concat()).1.contains("expands"));
+    assert!(refusal(format!("{CLEAN}\"{}", CLEAN.repeat(20_000))).1.contains("1 MiB"));
     assert!(refusal(zip(&[("a.csv", &endless)])).1.contains("expands"));
 }
 

@@ -74,8 +74,7 @@ impl KeyColumn {
     fn add(&mut self, table: &Table, field: Field) -> Result<u32, Error> {
         let raw = table.raw_text(field)?;
         if raw.trim().contains('\n') {
-            return Err(table
-                .error("a quote opens here and does not close; write the quote key as \"\"\"\""));
+            return Err(table.error(crate::table::STRAY_QUOTE));
         }
         let cell =
             if raw.trim().is_empty() { raw.get(..1).unwrap_or(raw) } else { table.text(field)? };

@@ -3,17 +3,21 @@
 mod cells;
 mod decimal;
 mod header;
+mod quotes;
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
+use std::rc::Rc;
 
 pub(crate) use cells::{date, is_missing, is_rounded};
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use header::{Header, MOST_TITLE_ROWS, fold, lines, split};
 use kinesig_data::{Repair, Repairs};
+pub(crate) use quotes::STRAY_QUOTE;
 
 use crate::layouts::{Field, Layout};
-use crate::limits::limit_lines;
+use crate::limits::limit_rows;
 use crate::source::{Peeked, Source};
 use crate::{Error, Options, TimeUnit};
 
@@ -30,6 +34,8 @@ pub(crate) struct Table<'a> {
     unit: TimeUnit,
     rows: Rows<'a>,
     row: ByteRecord,
+    /// The bytes taken from the file since that row.
+    ahead: Rc<Cell<usize>>,
     /// The row above the data, to know it when it comes again.
     header_row: ByteRecord,
     /// The lines before the first that `rows` reads.
@@ -87,7 +93,8 @@ impl<'a> Table<'a> {
         options: &Options,
     ) -> Result<Self, Error> {
         let above = &text.head[..header.offset];
-        let mut bytes = limit_lines(text.all);
+        let ahead = Rc::default();
+        let mut bytes = limit_rows(text.all, Rc::clone(&ahead));
         io::copy(&mut bytes.by_ref().take(above.len() as u64), &mut io::sink())
             .map_err(|error| Error::reading(&source.path, &error))?;
         let rows = match header.separator {
@@ -102,7 +109,7 @@ impl<'a> Table<'a> {
             separator => Rows::Separated(Box::new(
                 (csv::ReaderBuilder::new().has_headers(false).flexible(true).delimiter(separator))
                     .buffer_capacity(32 << 10)
-                    .from_reader(Box::new(bytes) as Box<dyn Read>),
+                    .from_reader(Box::new(bytes.chain(quotes::END)) as Box<dyn Read>),
             )),
         };
         let mut table = Self {
@@ -112,6 +119,7 @@ impl<'a> Table<'a> {
             unit: options.time_unit.unwrap_or(header.layout.unit),
             rows,
             row: ByteRecord::new(),
+            ahead,
             header_row: ByteRecord::new(),
             lines_above: above.iter().filter(|&&byte| byte == b'\n').count() as u64,
             decimal_commas: header.separator == b';',
@@ -196,9 +204,17 @@ impl<'a> Table<'a> {
 
     #[inline]
     fn read_row(&mut self) -> Result<bool, Error> {
+        self.ahead.set(0);
         let read = match &mut self.rows {
             Rows::Separated(reader) => {
-                reader.read_byte_record(&mut self.row).map_err(|error| match error.into_kind() {
+                let line = reader.position().line();
+                let read = reader.read_byte_record(&mut self.row);
+                if reader.position().line() > line + 1
+                    && quotes::has_stray_quote(&self.row, self.header.separator, self.header.width)
+                {
+                    return Err(self.error(STRAY_QUOTE));
+                }
+                read.map_err(|error| match error.into_kind() {
                     csv::ErrorKind::Io(error) => error,
                     _ => io::ErrorKind::InvalidData.into(),
                 })
