@@ -16,6 +16,7 @@ use kinesig::{Evaluate, Evaluation, Input, MethodSettings, Methods, Protocol, Se
 use crate::tools::root;
 
 const PAGE: &str = "docs/accuracy.md";
+const SENSED: &str = "with pressure and area";
 const FIGURE: &str = "docs/det.svg";
 
 #[derive(clap::Args)]
@@ -148,10 +149,7 @@ fn kinds(data: &Path) -> Result<[Kind; 4]> {
                 "without the cohort either",
                 signature(|own| (own.kernel, own.cohort) = (false, false)),
             ),
-            (
-                "with pressure and area",
-                Signature::of("both,pressure,area".parse().map_err(anyhow::Error::msg)?),
-            ),
+            (SENSED, Signature::of("both,pressure,area".parse().map_err(anyhow::Error::msg)?)),
         ],
     );
     let touch_variants = register(
@@ -219,8 +217,11 @@ fn register<U: Sync + 'static, M: Method<U> + Clone + 'static>(
 }
 
 impl Case {
-    /// `None` where the method cannot run under the protocol.
+    /// `None` where the method cannot run under the protocol, or on the data.
     fn evaluate(&self, method: &str, intervals: bool) -> Option<Evaluation> {
+        if method == SENSED && !self.input.has_contacts() {
+            return None;
+        }
         let mut request = Evaluate { method: Some(method.into()), ..self.request.clone() };
         request.measure.settings.intervals = intervals;
         kinesig::evaluate(&self.input, &request, &())

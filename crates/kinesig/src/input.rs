@@ -98,6 +98,14 @@ impl Input {
         self.task.as_deref()
     }
 
+    /// Whether it has typed entries with the pressure and area that a touch keyboard senses.
+    pub fn has_contacts(&self) -> bool {
+        let Data::FixedText(data) = &self.reading.data else { return false };
+        data.sessions()
+            .flat_map(|(_, session)| &session.units)
+            .any(|entry| !entry.contacts.is_empty())
+    }
+
     fn task_names(&self) -> String {
         Vec::from_iter([self].into_iter().chain(&self.others).filter_map(Self::task)).join(", ")
     }

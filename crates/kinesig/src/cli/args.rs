@@ -475,7 +475,12 @@ fn check_settings(request: &Evaluate, input: &Input) -> Result<(), Error> {
 
 pub(super) fn check_features(features: Features, input: &Input) -> Result<(), Error> {
     let is_fixed_text = matches!(input.reading.data, Data::FixedText(_));
-    require(is_fixed_text || features == Features::default(), "--features goes with fixed text")
+    require(is_fixed_text || features == Features::default(), "--features goes with fixed text")?;
+    let is_sensed = features.has(Features::PRESSURE) || features.has(Features::AREA);
+    require(
+        !is_sensed || input.has_contacts(),
+        "this data has no pressure or area; leave them out of --features",
+    )
 }
 
 fn method_help() -> String {

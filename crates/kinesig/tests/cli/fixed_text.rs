@@ -23,6 +23,7 @@ fn every_method_verifies_and_identifies_on_each_kind_of_feature() {
             assert_eq!(identified["rank_accuracy"][5], 1.0);
         }
     }
+    desk.refuses("evaluate entries.csv --features both,pressure", "no pressure or area");
     let aligned = desk.json("evaluate entries.csv --align");
     assert!(aligned["entries_left_out"] == 0 && trials(&aligned).0 > 150);
 }
