@@ -10,7 +10,7 @@ use crate::choice::{Choice, FeatureDraw, between};
 use crate::grove::Grove;
 use crate::random::Random;
 use crate::rows::{Bag, Ints, Rows, SLACK, Span, steps, store};
-use crate::split::{Criterion, Cut, General, TwoClasses};
+use crate::split::{Criterion, Cut, General, ManyClasses, TwoClasses};
 use crate::table::{Column, Table};
 use crate::tree::Leaf;
 use crate::{Splitter, ValidForestParams};
@@ -68,6 +68,9 @@ pub(crate) fn grow_with(
         dispatch!(level, simd => Grove::new(simd, table, params).run(trees, visitor));
     } else if TwoClasses::suits(table, params) {
         let mut grower = Grower::new(table, params, TwoClasses::new(table));
+        dispatch!(level, simd => grower.run(simd, trees, visitor));
+    } else if ManyClasses::suits(table, params) {
+        let mut grower = Grower::new(table, params, ManyClasses::new(table, params));
         dispatch!(level, simd => grower.run(simd, trees, visitor));
     } else {
         let mut grower = Grower::new(table, params, General::new(table, params));
@@ -145,7 +148,7 @@ impl<'a, C: Criterion> Grower<'a, C> {
     fn choose<S: Simd>(&mut self, simd: S, span: Span, depth: usize, seed: u64) -> Option<Choice> {
         let Self { table, params, criterion, draw, bag, ranks } = self;
         let rows = bag.rows(span);
-        if criterion.enter(rows)
+        if criterion.enter(simd, rows)
             || rows.len < params.min_samples_split
             || Some(depth) == params.max_depth
         {
@@ -203,10 +206,10 @@ mod tests {
     use ndarray::Array2;
 
     use super::*;
-    use crate::{ClassWeight, ForestParams};
+    use crate::{ClassWeight, Draws, ForestParams};
 
     #[derive(Default)]
-    struct Log(Vec<(usize, u64, u64)>);
+    struct Log(Vec<(usize, u64, u64)>, Vec<(usize, f64)>);
 
     impl Visitor for Log {
         type Tree = Self;
@@ -219,10 +222,16 @@ mod tests {
             [Some(()); 2]
         }
 
-        fn leaf(&self, _: &mut Self, (): (), _: Leaf) {}
+        fn leaf(&self, tree: &mut Self, (): (), leaf: Leaf) {
+            match leaf {
+                Leaf::Pure(class) => tree.1.push((class as usize, 1.0)),
+                Leaf::Mixed(shares) => tree.1.extend(shares.iter().copied().enumerate()),
+            }
+        }
 
         fn finish(&mut self, tree: &mut Self, _: &[i32]) -> ControlFlow<()> {
             self.0.append(&mut tree.0);
+            self.1.append(&mut tree.1);
             ControlFlow::Continue(())
         }
     }
@@ -251,6 +260,27 @@ mod tests {
                     dispatch!(level, simd => Grove::new(simd, &table, &params.0).run(3..40, &mut together));
                     assert_eq!(together.0, alone.0);
                 }
+            }
+        }
+    }
+
+    #[test]
+    fn comparing_all_rows_with_all_finds_the_cuts_that_sorting_does() {
+        let mut random = Random::new(3);
+        for (rows, classes) in [(3, 3), (40, 9), (201, 3), (400, 4), (300, 40)] {
+            let records =
+                Array2::from_shape_fn((rows, 4), |(_, c)| random.below(1 << (3 * c)) as f64);
+            let labels = Vec::from_iter((0..rows).map(|_| random.below(classes)));
+            let usual = ForestParams::random_forest;
+            for params in [usual(), usual().max_depth(Some(3)), usual().draws(Draws::Count(9000))] {
+                let (table, _) = Table::new(records.view(), &labels, None, &params.0).unwrap();
+                let [mut sorted, mut compared] = [Log::default(), Log::default()];
+                dispatch!(Level::new(), simd => {
+                    let (table, params) = (&table, &params.0);
+                    Grower::new(table, params, General::new(table, params)).run(simd, 0..9, &mut sorted);
+                    Grower::new(table, params, ManyClasses::new(table, params)).run(simd, 0..9, &mut compared);
+                });
+                assert_eq!((compared.0, compared.1), (sorted.0, sorted.1));
             }
         }
     }

@@ -188,6 +188,6 @@ pub(crate) fn store<S: Simd>(vector: Ints<S>, items: &mut [i32], at: usize) {
 }
 
 #[inline(always)]
-fn positions<S: Simd>(simd: S) -> Ints<S> {
+pub(crate) fn positions<S: Simd>(simd: S) -> Ints<S> {
     load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15], 0)
 }

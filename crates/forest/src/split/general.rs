@@ -7,7 +7,7 @@ use super::{Criterion, Cut};
 use crate::rows::Rows;
 use crate::table::{Column, Table};
 use crate::tree::Leaf;
-use crate::{Impurity, ValidForestParams};
+use crate::{Impurity, Splitter, ValidForestParams};
 
 /// Where the rows of a class are together, in runs of this mean length, their draws are summed as vectors.
 const SHORTEST_RUN: usize = 8;
@@ -33,7 +33,8 @@ pub(crate) struct General<'a> {
     /// The node's rows: in their own order, and in that of a feature.
     rows: Vec<Weighted>,
     sorted: Vec<Weighted>,
-    /// The runs of its rows that have one class and one weight for a draw, and each row's draws.
+    /// For random cuts: the runs of its rows that have one class and one weight for a draw, and each row's draws.
+    cuts_at_random: bool,
     runs: Vec<Run>,
     draws: Vec<i32>,
 }
@@ -77,6 +78,7 @@ impl<'a> General<'a> {
             bins: Bins::new(table.rows),
             rows: Vec::with_capacity(table.rows),
             sorted: vec![Weighted::default(); table.rows],
+            cuts_at_random: params.splitter == Splitter::Random,
             runs: Vec::new(),
             draws: Vec::with_capacity(table.rows),
         }
@@ -138,7 +140,7 @@ impl<'a> General<'a> {
 
 impl Criterion for General<'_> {
     #[inline(always)]
-    fn enter(&mut self, rows: Rows) -> bool {
+    fn enter<S: Simd>(&mut self, _: S, rows: Rows) -> bool {
         self.present.drain(..).for_each(|class| self.totals[class as usize] = 0.0);
         self.rows.clear();
         self.runs.clear();
@@ -147,10 +149,12 @@ impl Criterion for General<'_> {
             let (draws, class) = ((draws & 0xffff) + (draws >> 16), self.class_of[row] as usize);
             let run = Run { end: self.draws.len() + 1, class, weight: self.row_weights[row] };
             let weight = f64::from(draws) * run.weight;
-            self.draws.push(draws);
-            match self.runs.last_mut() {
-                Some(last) if (last.class, last.weight) == (class, run.weight) => *last = run,
-                _ => self.runs.push(run),
+            if self.cuts_at_random {
+                self.draws.push(draws);
+                match self.runs.last_mut() {
+                    Some(last) if (last.class, last.weight) == (class, run.weight) => *last = run,
+                    _ => self.runs.push(run),
+                }
             }
             self.rows.push(Weighted { rank: 0, class: class as u32, weight });
             if self.totals[class] == 0.0 {

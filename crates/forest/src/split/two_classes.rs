@@ -38,10 +38,7 @@ impl TwoClasses {
         let moderate = |weights: &[f64]| (1e-6..1e6).contains(&(weights[0] / weights[1]));
         table.classes() == 2
             && moderate(&table.class_weights)
-            && table.row_weights.is_none()
-            && params.min_samples_leaf == 1
-            && params.min_weight_fraction_leaf == 0.0
-            && params.impurity == crate::Impurity::Gini
+            && super::is_plain_gini(table, params)
     }
 
     pub fn new(table: &Table) -> Self {
@@ -132,7 +129,7 @@ impl<S: Simd> Best<S> {
 
 impl Criterion for TwoClasses {
     #[inline(always)]
-    fn enter(&mut self, rows: Rows) -> bool {
+    fn enter<S: Simd>(&mut self, _: S, rows: Rows) -> bool {
         self.totals = rows.totals;
         self.totals[0].min(self.totals[1]) == 0
     }
