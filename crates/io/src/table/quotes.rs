@@ -5,8 +5,7 @@ use csv::ByteRecord;
 /// Put after a table. These are blank lines, unless a quote is still open.
 pub(super) const END: &[u8] = b"\r\r\r\n\n\r";
 
-pub(crate) const STRAY_QUOTE: &str =
-    "a quote opens here and does not close; write a cell that is a quote as \"\"\"\"";
+pub(crate) const STRAY_QUOTE: &str = "a quote opens here and does not close; unless the file is cut short, write a cell that is a quote as \"\"\"\"";
 
 /// Whether a cell runs to the end of the file, or has the separators of the rows that it would have swallowed.
 #[cold]
