@@ -166,7 +166,15 @@ impl<U: Verifiable> Profile<U> {
                 .saturating_add(sessions.iter().map(|units| units.len()).sum::<usize>() / U::STEPS),
             background: gate.people(),
         };
-        Ok(Self { header, method, storage, model, own, gate })
+        let profile = Self { header, method, storage, model, own, gate };
+        if sessions.iter().any(|units| units.len() >= 4 * U::FEWEST)
+            && profile.verify(&sessions)?.decision == Decision::Undecided
+        {
+            return Err(MethodError::Unsuitable(
+                "too little of the user's data can be compared with the background's; it needs people with the same kind of device and keyboard layout".into(),
+            ));
+        }
+        Ok(profile)
     }
 
     /// The runs of windows that would not add to a monitor's doubt.

@@ -94,6 +94,50 @@ fn the_far_holds_at_every_length() {
     assert!(owners.count() >= 10);
 }
 
+fn in_cyrillic(typed: &[Keystroke]) -> Vec<Keystroke> {
+    let other = |key: Key| {
+        let letter = ('a'..='z').zip('а'..).find(|&(latin, _)| key == latin.into());
+        letter.map_or(key, |(_, cyrillic)| cyrillic.into())
+    };
+    typed.iter().map(|k| Keystroke { key: other(k.key), ..*k }).collect()
+}
+
+fn without_holds(typed: &[Keystroke]) -> Vec<Keystroke> {
+    typed.iter().map(|k| Keystroke { release: f64::NAN, ..*k }).collect()
+}
+
+#[test]
+fn input_that_tells_little_does_not_dilute_an_impostors_score() {
+    let data = typists();
+    let profile = enrol(Cadence::default(), &data, 0);
+    for stranger in KNOWN..KNOWN + 10 {
+        let typed = &last(&data, stranger)[..1000];
+        assert_eq!(reason(&profile, &in_cyrillic(typed)), Reason::TooLittleEvidence);
+        assert_eq!(reason(&profile, &without_holds(typed)), Reason::TooLittleEvidence);
+
+        let end = typed[99].press + 300.0;
+        let held = (0..300)
+            .map(|i| end + 33.0 * f64::from(i))
+            .map(|at| Keystroke::new('x'.into(), at, at + 20.0));
+        let padded = Vec::from_iter(typed[..100].iter().copied().chain(held));
+        let [alone, padded] =
+            [&typed[..100], &padded].map(|own| profile.verify(&[own]).unwrap().judgement.score);
+        assert!(padded < alone + 1.0, "{alone} {padded}");
+    }
+    let foreign = User::new("ana", vec![Session::new("1", in_cyrillic(last(&data, 40)))]);
+    let refusal =
+        Profile::enrol("", AnyMethod::storable(Cadence::default()), enrolment(&data, &foreign));
+    assert!(refusal.is_err_and(|error| error.to_string().contains("keyboard layout")));
+
+    let data = entries();
+    let partial = |entry: &Entry| {
+        let (first, rest) = entry.keystrokes.split_at(3);
+        Entry::new("", [first, &without_holds(rest)].concat())
+    };
+    let partial = Vec::from_iter(last(&data, 35).iter().map(partial));
+    assert_eq!(reason(&enrol(Signature::default(), &data, 0), &partial), Reason::TooLittleEvidence);
+}
+
 #[test]
 fn what_is_evaluated_is_what_is_stored() {
     let (data, seed) = (typists(), Seed::new(0));
@@ -163,6 +207,16 @@ fn machines_are_refused() {
         assert_eq!(reason(&profile, &typed), Reason::MachineTiming);
         typed.iter_mut().for_each(|k| k.press += rng.gen_range(0.0..flight.max(1.0) / 30.0));
         assert_eq!(reason(&profile, &typed), Reason::MachineTiming);
+    }
+    for keys in [10, 45] {
+        let own = &last(&data, 0)[..=keys];
+        let round = |round: u32| {
+            retimed(&own[..keys], |time| time + f64::from(round) * (own[keys].press - own[0].press))
+        };
+        assert_eq!(
+            reason(&profile, &Vec::from_iter((0..20).flat_map(round))),
+            Reason::MachineTiming
+        );
     }
 
     let data = entries();

@@ -155,7 +155,10 @@ impl Whose {
             )?;
             parts.remove(0).data.into_owned()
         } else {
-            Selection { task: self.selection.task.clone(), ..Selection::default() }.tasks(&data)?;
+            if self.selection.task.is_some() {
+                Selection { task: self.selection.task.clone(), ..Selection::default() }
+                    .tasks(&data)?;
+            }
             of_task(&data, &self.selection)
         };
         if let Some(user) = &self.user {
@@ -166,7 +169,13 @@ impl Whose {
             "the data names {} users, and all of it is judged as one person's; --user picks one",
             count(users)
         );
-        Ok((data, Vec::from_iter((users > 1).then_some(note))))
+        let mut notes = Vec::from_iter((users > 1).then_some(note));
+        let units = sessions(&data);
+        let mut units = units.iter().copied().flatten();
+        if units.next().is_some_and(|first| units.any(|unit| !first.is_like(unit))) {
+            notes.push("the entries are not all of one phrase; those with more or fewer keys than were enrolled are not judged".into());
+        }
+        Ok((data, notes))
     }
 }
 
@@ -180,7 +189,11 @@ fn needs<U: Kind>() -> String {
             "a decision needs an entry with as many keys as were enrolled, and with their times"
                 .into()
         }
-        false => format!("a decision needs {} usable {}", U::FEWEST / U::STEPS, U::NAME),
+        false => format!(
+            "a decision needs {} usable {}, recorded like the background's",
+            U::FEWEST / U::STEPS,
+            U::NAME
+        ),
     }
 }
 

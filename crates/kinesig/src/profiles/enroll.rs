@@ -110,7 +110,17 @@ impl Enroll<'_> {
                     is_same && self.settings == MethodSettings::default(),
                     "an update keeps the profile's method and features",
                 )?;
-                earlier.updated(enrolment)?
+                let profile = earlier.updated(enrolment)?;
+                let offered = earlier.header().units.saturating_add(user.units() / U::STEPS);
+                let left_out = offered.saturating_sub(profile.header().units);
+                notes.extend((left_out > 0).then(|| {
+                    format!(
+                        "{} that were left out, since they look like another person's: {}",
+                        U::NAME,
+                        count(left_out)
+                    )
+                }));
+                profile
             }
             None => {
                 let registry = U::registry(&self.methods);

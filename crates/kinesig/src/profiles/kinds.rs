@@ -63,10 +63,12 @@ pub(super) fn of_user<U: Clone>(data: &DataSet<U>, user: &str) -> Result<DataSet
     let some = Vec::from_iter(data.users().iter().take(5).map(|own| own.id.as_str())).join(", ");
     let more =
         if data.users().len() > 5 { " and others, which `kinesig inspect` lists" } else { "" };
-    require(
-        !own.is_empty(),
-        &format!("the data has nothing usable of user {user}; it has {some}{more}"),
-    )?;
+    let others = if some.is_empty() {
+        ", or of anyone; `kinesig inspect` shows why".into()
+    } else {
+        format!("; it has {some}{more}")
+    };
+    require(!own.is_empty(), &format!("the data has nothing usable of user {user}{others}"))?;
     Ok(DataSet::new(own))
 }
 

@@ -197,6 +197,15 @@ fn an_own_password_is_enrolled_against_other_phrases() {
 }
 
 #[test]
+fn taps_alone_are_undecided() {
+    let desk = Desk::with_people("touch --users 6");
+    desk.run("enroll earlier.csv --user sim2 --out p");
+    desk.write("taps.csv", "user,session,gesture,time,x,y\nana,1,1,0,5,5\nana,1,1,80,5,5\n");
+    assert_eq!(desk.verdict(3, "verify p taps.csv")["decision"], "undecided");
+    desk.refuses("enroll taps.csv --user ana --out q", "or of anyone");
+}
+
+#[test]
 fn mistakes_get_their_remedy() {
     let desk = Desk::with_people("free-text --users 8");
     desk.run("enroll earlier.csv --user sim2 --out p");

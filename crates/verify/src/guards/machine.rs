@@ -6,6 +6,8 @@ use crate::Verifiable;
 
 /// So many equal times are no chance: on a fine clock, and on one that ticks every 50 or 100 ms.
 const EQUAL_TIMES: [usize; 2] = [7, 15];
+/// Fewer beats than this may repeat by chance.
+const FEWEST_IN_A_LOOP: usize = 80;
 
 /// Whether keys go down at a steady beat, in the pairs that `counts` picks. Even holds add to the evidence but prove nothing alone,
 /// since some soft keyboards report one hold for every key.
@@ -29,6 +31,17 @@ pub(super) fn swipes(gestures: &[Gesture]) -> bool {
         steps >= 3.0 && dx.hypot(dy) > 3.0 && points.array_windows().all(is_on_step)
     };
     gestures.len() >= 3 && 5 * gestures.iter().filter(is_even).count() >= 4 * gestures.len()
+}
+
+/// Whether nine in ten of the beats repeat those some way before, in more detail than a coarse clock explains.
+pub(super) fn loops(beats: &[u64]) -> bool {
+    let repeats_after = |period: usize| {
+        let mut changes = beats.iter().zip(&beats[period..]).filter(|(a, b)| a != b);
+        changes.nth((beats.len() - period) / 10).is_none()
+    };
+    beats.len() >= FEWEST_IN_A_LOOP
+        && 2 * beats.iter().filter(|&beat| !matches!(beat % 50, 0 | 1 | 49)).count() > beats.len()
+        && (1..=beats.len() / 2).any(repeats_after)
 }
 
 /// Whether three or more units are all the same, in more detail than a coarse clock explains.

@@ -66,7 +66,7 @@ impl Verifiable for Keystroke {
     }
 
     fn is_mechanical(typed: &[Self]) -> bool {
-        machine::types(typed, changes_key)
+        machine::types(typed, changes_key) || machine::loops(&Self::beats(typed))
     }
 }
 

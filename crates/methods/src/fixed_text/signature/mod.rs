@@ -172,7 +172,11 @@ impl Signature {
         let usable =
             || window.iter().filter(|typed| typed.row.len() == features && known(&typed.row) > 0);
         let sum = usable().fold(Array1::zeros(features), |sum, typed| sum + self.terms(own, typed));
-        (sum / usable().count() as f64, usable().map(|typed| known(&typed.row)).sum())
+        // Many entries that each lack much do not add up to a whole one: they score nearer to zero.
+        let usual = own.entries.outer_iter().next_back().map_or(0, known);
+        let counts = usable().map(|typed| known(&typed.row));
+        let evidence = counts.clone().filter(|count| 5 * count >= 4 * usual).sum::<usize>();
+        (sum / usable().count() as f64, evidence.max(counts.count().min(1)))
     }
 }
 
@@ -290,8 +294,8 @@ impl Storable<Entry> for Signature {
     }
 }
 
-fn known(row: &Array1<f64>) -> usize {
-    row.iter().filter(|value| !value.is_nan()).count()
+fn known<'a>(row: impl IntoIterator<Item = &'a f64>) -> usize {
+    row.into_iter().filter(|value| !value.is_nan()).count()
 }
 
 fn too_few() -> MethodError {

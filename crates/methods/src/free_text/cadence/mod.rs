@@ -21,6 +21,8 @@ const COHORT_SHARE: f64 = 0.7;
 const TEMPERATURE: f64 = 0.15;
 /// A distribution that is fitted to the window itself is a rival too, less this much for having seen it.
 const FORMLESS_HANDICAP: f64 = 20.0;
+/// A window with fewer usable keystrokes is too short for a decision, and its score is drawn towards zero.
+const FEWEST_KEYS: usize = 40;
 /// A profile needs this many times: about 20 keystrokes.
 const FEWEST_TIMES: f32 = 60.0;
 
@@ -30,7 +32,8 @@ const FEWEST_TIMES: f32 = 60.0;
 /// Each time's mean and spread are sums of effects of its key, digraph and trigraph. A person's
 /// effects are shrunk towards the population's, so 300 keys and 50,000 are one method. The rival
 /// hypothesis mixes a cohort of background people with a stranger who types a little like the person.
-/// The score is in natural logarithms for each key.
+/// The score is in natural logarithms for each usable keystroke: one that has its times, and whose key
+/// the background knows. A window in which most are not has next to no evidence.
 ///
 /// The fields are there to measure what each ingredient is worth.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -100,7 +103,14 @@ impl Method<Keystroke> for Cadence {
 
     fn prepare(&self, Everyone { population, cohort }: &Everyone, window: &[Keystroke]) -> Window {
         let times = population.vocabulary.times(&[window]);
-        let (evidence, keys) = (times.iter().map(Vec::len).sum(), window.len() as f64);
+        // A keystroke that lacks a time or a known key tells little. If it counted, it would draw the
+        // score towards zero, which is far above what impostors reach.
+        let (timed, whole) =
+            (times.iter().map(Vec::len).fold(0, usize::max), population.whole(&times));
+        let (evidence, keys) =
+            if 2 * whole >= timed { (KINDS.len() * whole, whole) } else { (1, timed) };
+        // The first has no time before it.
+        let keys = (keys + 1).max(FEWEST_KEYS).min(window.len()) as f64;
         let times = [0, 1, 2].map(|kind| population.compare(kind, &times[kind]));
         let window = Window { times, evidence, keys, cohort: None };
         let members = cohort.iter().map(|member| {

@@ -134,6 +134,19 @@ impl Population {
         [0, 1, 2].map(habits).into()
     }
 
+    /// How many keystrokes have known keys, and every kind of time that the population has.
+    pub fn whole(&self, times: &[Vec<Time>; 3]) -> usize {
+        let usual = self.tables.each_ref().map(|table| table.get(1).map_or(0.0, |all| all.count));
+        let most = usual.into_iter().fold(0.0, f32::max);
+        let known = |kind: usize| {
+            let is_known = |time: &&Time| {
+                (CONTEXTS[kind].iter().zip(time.slots)).all(|(&keys, slot)| keys != 1 || slot != 0)
+            };
+            times[kind].iter().filter(is_known).count()
+        };
+        (0..3).filter(|&kind| 1.5 * usual[kind] >= most).map(known).min().unwrap_or(0)
+    }
+
     pub fn compare(&self, kind: usize, times: &[Time]) -> Compared {
         let block = |times: &[Time]| {
             let mut block = Block::default();
