@@ -86,8 +86,7 @@ impl<'a, U: Verifiable> Monitor<'a, U> {
             return Ok(None);
         }
         let window = std::mem::take(&mut self.window);
-        let (mut judgement, beats) =
-            (self.profile.verify(&[&window])?.judgement, U::beats(&window));
+        let (mut judgement, beats) = (self.profile.judge(&[&window])?, U::beats(&window));
         if is_repeated([&self.earlier[0], &self.earlier[1], &beats].into_iter()) {
             judgement.reason = Reason::MachineTiming;
         }

@@ -56,8 +56,8 @@ impl<U: Verifiable> Profile<U> {
     /// another person's, so that nobody can creep in beside the owner.
     pub fn updated(&self, enrolment: Enrolment<U>) -> Result<Self, MethodError> {
         for session in &enrolment.user.sessions {
-            let Verdict { decision, judgement, .. } = self.verify(&[&session.units])?;
-            if decision != Decision::Accepted {
+            let judgement = self.judge(&[&session.units])?;
+            if judgement.reason.decision() != Decision::Accepted {
                 return Err(MethodError::Unsuitable(format!(
                     "session {} is refused, since the profile does not accept it: {}; leave it out, or enrol afresh",
                     session.id, judgement.reason
@@ -168,7 +168,7 @@ impl<U: Verifiable> Profile<U> {
         };
         let profile = Self { header, method, storage, model, own, gate };
         if sessions.iter().any(|units| units.len() >= 4 * U::FEWEST)
-            && profile.verify(&sessions)?.decision == Decision::Undecided
+            && profile.judge(&sessions)?.reason.decision() == Decision::Undecided
         {
             return Err(MethodError::Unsuitable(
                 "too little of the user's data can be compared with the background's; it needs people with the same kind of device and keyboard layout".into(),
@@ -183,7 +183,7 @@ impl<U: Verifiable> Profile<U> {
         for session in sessions {
             let (mut start, mut end) = (0, 0);
             for window in pieces(session, U::WINDOW * U::STEPS) {
-                let Judgement { reason, score, threshold } = self.verify(&[window])?.judgement;
+                let Judgement { reason, score, threshold } = self.judge(&[window])?;
                 end += window.len();
                 if reason.is_forgery() || score < PAR.min(threshold) {
                     runs.push(&session[start..end - window.len()]);
@@ -196,7 +196,17 @@ impl<U: Verifiable> Profile<U> {
         Ok(if runs.is_empty() { sessions.into() } else { runs })
     }
 
-    fn verify_at(&self, sessions: &[&[U]], far: Far) -> Result<Verdict, MethodError> {
+    /// The judgement of [`verify`](Self::verify), without the work of explaining it.
+    pub(crate) fn judge(&self, sessions: &[&[U]]) -> Result<Judgement, MethodError> {
+        self.examine(sessions, self.header.far).map(|(judgement, ..)| judgement)
+    }
+
+    /// The judgement, its evidence, and the probes that it rests on.
+    fn examine(
+        &self,
+        sessions: &[&[U]],
+        far: Far,
+    ) -> Result<(Judgement, usize, Vec<Hidden>), MethodError> {
         let runs: Vec<Cow<[U]>> = match sessions {
             [_, _, ..] if U::JOINS => vec![sessions.concat().into()],
             _ => sessions.iter().map(|&units| units.into()).collect(),
@@ -209,7 +219,11 @@ impl<U: Verifiable> Profile<U> {
         let lengths = pieces.iter().map(|units| units.len());
         let judgement =
             self.gate.judge(scores.iter().zip(lengths), &Signs::of(sessions), far.deviate());
+        Ok((judgement, scores.iter().map(|score| score.evidence).sum(), probes))
+    }
 
+    fn verify_at(&self, sessions: &[&[U]], far: Far) -> Result<Verdict, MethodError> {
+        let (judgement, evidence, probes) = self.examine(sessions, far)?;
         let mut weights = BTreeMap::new();
         let was_weighed = matches!(judgement.reason, Reason::Alike | Reason::Unlike);
         for probe in probes.iter().filter(|_| was_weighed) {
@@ -224,7 +238,6 @@ impl<U: Verifiable> Profile<U> {
         features.retain(|part| part.value.is_normal());
         features.sort_by(|a, b| b.value.abs().total_cmp(&a.value.abs()));
         features.truncate(HEAVIEST);
-        let evidence = scores.iter().map(|score| score.evidence).sum();
         Ok(Verdict { decision: judgement.reason.decision(), judgement, evidence, features })
     }
 }
