@@ -7,7 +7,8 @@ use clap::{Args, Command};
 use kinesig_data::Seed;
 use kinesig_io::Options;
 
-use super::args::{EvaluateArgs, ExtractArgs, MetricsArgs, ReadingArgs};
+use super::args::{ExtractArgs, MetricsArgs, ReadingArgs};
+use super::evaluate::EvaluateArgs;
 use super::profiles::{EnrolmentArgs, WhoseArgs};
 use crate::{Enroll, Error, Evaluate, Extract, Input, Measure, Whose};
 

@@ -3,6 +3,7 @@
 mod args;
 #[cfg(feature = "collect")]
 mod collect;
+mod evaluate;
 mod flags;
 #[cfg(unix)]
 mod interrupt;
