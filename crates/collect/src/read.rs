@@ -223,12 +223,7 @@ impl<U> Gathered<U> {
 impl Gathered<Entry> {
     fn add_entry(&mut self, user: &str, session: u32, entry: Entry) {
         self.repairs.add(LOST, entry.keystrokes.iter().filter(|own| own.hold().is_none()).count());
-        let start = entry
-            .user_name
-            .iter()
-            .chain(&entry.keystrokes)
-            .next()
-            .map_or(f64::MAX, |first| first.press);
+        let start = entry.start().unwrap_or(f64::MAX);
         self.add(user, (session, 0), start, entry);
     }
 }

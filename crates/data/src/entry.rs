@@ -36,6 +36,11 @@ impl Entry {
         Self { id: id.into(), keystrokes, ..Self::default() }
     }
 
+    /// When its first key went down, or that of its user name.
+    pub fn start(&self) -> Option<f64> {
+        self.user_name.iter().chain(&self.keystrokes).map(|k| k.press).find(|time| time.is_finite())
+    }
+
     /// A hash of the keys, which is equal for entries of one text. A symbol counts as its key, since
     /// loggers name it either way. The hash would give a password away to guessing: never store it.
     pub fn spelling(&self) -> u64 {

@@ -29,9 +29,7 @@ impl Grid {
     pub fn row<T: AsRef<str>>(&mut self, cells: impl IntoIterator<Item = T>) {
         self.0.push(cells.into_iter().map(|cell| printable(cell.as_ref())).collect());
     }
-}
 
-impl Grid {
     /// The same for a report, with the first row as its heading.
     pub fn table(&self, name: &str, caption: &str) -> Table {
         let columns = self.0.first().cloned().unwrap_or_default();

@@ -7,7 +7,7 @@ from . import _native
 from ._data import Data, as_data, frame
 from ._flags import StrPath, flags
 from ._method import Adapter, Method
-from ._result import Result, result
+from ._result import Result, result_as
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -97,9 +97,8 @@ def evaluate(
         raise _native.Error("shards goes with client")
     shares = [] if client is None else _on_cluster(client, shards, data, options, own, threads)
     native = _run(data, options + flags(scores=scores, out=out), own, shares, threads)
-    shown = result(native.shown())
-    evaluation = Evaluation(shown)
-    evaluation._text, evaluation._native = shown._text, native
+    evaluation = result_as(Evaluation, native.shown())
+    evaluation._native = native
     return evaluation
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _native
 from ._data import as_data, existing
 from ._flags import StrPath, flags
-from ._result import Result, result
+from ._result import Result, result_as
 
 if TYPE_CHECKING:
     from ._data import Source
@@ -86,7 +86,7 @@ def verify(profile: Profile | StrPath, data: Source, *, user: str | int | None =
     Its `decision` is `accepted`, `rejected` or `undecided`. It is true only if it is `accepted`.
     """
     shown = _as_profile(profile)._native.verify(as_data(data)._native, flags(user=user))
-    return _Decision.of(shown)
+    return result_as(_Decision, shown)
 
 
 def identify(
@@ -100,17 +100,12 @@ def identify(
         natives = _native.Profile.read_folder(existing(profiles))
     else:
         natives = [profile._native for profile in profiles]
-    return _Decision.of(_native.identify(natives, as_data(data)._native, flags(user=user)))
+    shown = _native.identify(natives, as_data(data)._native, flags(user=user))
+    return result_as(_Decision, shown)
 
 
 class _Decision(Result):
     """A dict is true whenever it has fields, so `if verify(...)` would let anyone in."""
-
-    @classmethod
-    def of(cls, shown: tuple[str, str]) -> Result:
-        decision = cls(result(shown))
-        decision._text = shown[0]
-        return decision
 
     def __bool__(self) -> bool:
         return bool(self["decision"] == "accepted")

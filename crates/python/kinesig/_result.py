@@ -1,5 +1,7 @@
 import json
-from typing import Any
+from typing import Any, TypeVar
+
+Own = TypeVar("Own", bound="Result")
 
 
 class Result(dict[str, Any]):
@@ -27,6 +29,11 @@ class Result(dict[str, Any]):
 
 def result(shown: tuple[str, str]) -> Result:
     """From a result's text and its JSON."""
-    parsed: Result = json.loads(shown[1], object_hook=Result)
+    return result_as(Result, shown)
+
+
+def result_as(kind: type[Own], shown: tuple[str, str]) -> Own:
+    """The same as a subclass."""
+    parsed = kind(json.loads(shown[1], object_hook=Result))
     parsed._text = shown[0]
     return parsed

@@ -1,7 +1,7 @@
 // Flags, drawn from a few words each, without their emblems.
 
 /** @import { Pen } from "./shapes.js" */
-import { disc } from "./shapes.js";
+import { disc, fill } from "./shapes.js";
 
 /** @type {Record<string, string>} */
 const COLOURS = {
@@ -82,23 +82,24 @@ export function drawFlag(pen, country, height) {
   const [pattern, letters] = FLAGS[country].split(" ");
   const [first, ...rest] = [...letters].map((letter) => COLOURS[letter]);
   pen.scale(height / 20, height / 20);
-  const fill = (/** @type {string} */ colour, /** @type {string} */ path) => {
-    pen.fillStyle = colour;
-    pen.fill(new Path2D(path));
-  };
   const stripes = pattern === "t" ? rest : "hv".includes(pattern) ? [first, ...rest] : [first];
   stripes.forEach((colour, place) => {
     const start = place / stripes.length;
     fill(
+      pen,
       colour,
       pattern === "v" ? `M${30 * start} 0H30V20H${30 * start}z` : `M0 ${20 * start}H30V20H0z`,
     );
   });
-  if (pattern === "t") fill(first, "M0 0L13 10L0 20z");
+  if (pattern === "t") fill(pen, first, "M0 0L13 10L0 20z");
   if (pattern === "d") disc(pen, rest[0], 14.5, 10, 6);
   for (const [place, colour] of pattern === "c" ? rest.entries() : []) {
     const half = 2.2 - place;
-    fill(colour, `M${11 - half} 0h${2 * half}v20h${-2 * half}zM0 ${10 - half}h30v${2 * half}H0z`);
+    fill(
+      pen,
+      colour,
+      `M${11 - half} 0h${2 * half}v20h${-2 * half}zM0 ${10 - half}h30v${2 * half}H0z`,
+    );
   }
   Object.assign(pen, { strokeStyle: "#0004", lineWidth: 0.4 });
   pen.strokeRect(0, 0, 30, 20);

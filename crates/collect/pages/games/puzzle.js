@@ -2,7 +2,7 @@
 
 /** @import { Place, Playable, Stage } from "./shapes.js" */
 import { make } from "../dom.js";
-import { backdrop, between, clamp, disc, glide, pick, posed, write } from "./shapes.js";
+import { backdrop, between, clamp, disc, fill, glide, pick, posed, write } from "./shapes.js";
 
 const SIDE = 3;
 const PIXELS = 600;
@@ -130,10 +130,6 @@ function paint() {
     /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")),
     between(170, 330),
   ];
-  const fill = (/** @type {string} */ colour, /** @type {string} */ path) => {
-    pen.fillStyle = colour;
-    pen.fill(new Path2D(path));
-  };
   backdrop(pen, canvas, `hsl(${hue} 70% 52%)`, `hsl(${hue + 70} 85% 78%)`, "#ffe9b8");
   const [sun, balloon] = pick([
     [170, 430],
@@ -141,19 +137,23 @@ function paint() {
   ]);
   disc(pen, "#fff6", sun, 190, 115);
   disc(pen, "#fff3b0", sun, 190, 80);
-  fill("#6b4423", `M${balloon - 11} 208h22l-3 20h-16z`);
-  fill("#e8483f", `M${balloon - 46} 152L${balloon - 9} 204h18L${balloon + 46} 152z`);
+  fill(pen, "#6b4423", `M${balloon - 11} 208h22l-3 20h-16z`);
+  fill(pen, "#e8483f", `M${balloon - 46} 152L${balloon - 9} 204h18L${balloon + 46} 152z`);
   disc(pen, "#e8483f", balloon, 125, 54);
-  fill("#fff", `M${balloon} 71q34 54 0 133q-34-79 0-133`);
+  fill(pen, "#fff", `M${balloon} 71q34 54 0 133q-34-79 0-133`);
   for (const range of [0, 1, 2]) {
     const peaks = Array.from(
       { length: 7 },
       (_, place) => `${place * 100} ${300 + 85 * range + between(-65, 35) / (1 + range / 2)}`,
     );
-    fill(`hsl(${hue - 30 * range} 38% ${56 - 12 * range}%)`, `M0 600L${peaks.join("L")}V600z`);
+    fill(pen, `hsl(${hue - 30 * range} 38% ${56 - 12 * range}%)`, `M0 600L${peaks.join("L")}V600z`);
   }
   for (let x = between(30, 70); x < PIXELS; x += between(70, 130)) {
-    fill("#12352b", `M${x} ${between(430, 510)}l26 44h-13l22 42h-30v16h-10v-16h-30l22-42h-13z`);
+    fill(
+      pen,
+      "#12352b",
+      `M${x} ${between(430, 510)}l26 44h-13l22 42h-30v16h-10v-16h-30l22-42h-13z`,
+    );
   }
   return canvas;
 }

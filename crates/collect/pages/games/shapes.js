@@ -59,6 +59,16 @@ export function disc(pen, colour, x, y, radius, angle = TURN) {
 /**
  * @param {Pen} pen
  * @param {string} colour
+ * @param {string} path As in SVG.
+ */
+export function fill(pen, colour, path) {
+  pen.fillStyle = colour;
+  pen.fill(new Path2D(path));
+}
+
+/**
+ * @param {Pen} pen
+ * @param {string} colour
  * @param {number} size
  * @param {string} text
  * @param {Place} at

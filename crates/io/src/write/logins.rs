@@ -54,7 +54,8 @@ pub(super) fn folder(
         .users()
         .iter()
         .map(|user| json!({ "_id": { "$oid": user.id }, "isImposedPassword": null, "__v": 0 }));
-    let is_dated = |entries: &[Entry]| entries.iter().filter_map(start).all(|time| time >= 1e11);
+    let is_dated =
+        |entries: &[Entry]| entries.iter().filter_map(Entry::start).all(|time| time >= 1e11);
     let entries = data.sessions().flat_map(|(id, session)| {
         let is_dated = is_dated(&session.units);
         session.units.iter().enumerate().map(move |(place, entry)| (id, is_dated, place, entry))
@@ -65,7 +66,7 @@ pub(super) fn folder(
         } else {
             FIRST_DAY + 2.0 * DAY * id.session as f64 + 20_000.0 * place as f64
         };
-        let date = DateTime::from_timestamp_millis((start(entry).unwrap_or(0.0) + shift) as i64)
+        let date = DateTime::from_timestamp_millis((entry.start().unwrap_or(0.0) + shift) as i64)
             .unwrap_or_default();
         let typist = &data.users()[id.user].id;
         let mut record = json!({
@@ -95,10 +96,6 @@ pub(super) fn folder(
     let mut repairs = Repairs::default();
     repairs.add(DATED, data.sessions().filter(|(_, session)| !is_dated(&session.units)).count());
     Ok(repairs)
-}
-
-fn start(entry: &Entry) -> Option<f64> {
-    entry.user_name.iter().chain(&entry.keystrokes).map(|k| k.press).find(|time| time.is_finite())
 }
 
 /// What stands in a field after these keystrokes, in lower case.

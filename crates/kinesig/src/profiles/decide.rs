@@ -156,8 +156,7 @@ impl Whose {
             parts.remove(0).data.into_owned()
         } else {
             if self.selection.task.is_some() {
-                Selection { task: self.selection.task.clone(), ..Selection::default() }
-                    .tasks(&data)?;
+                self.selection.tasks(&data)?;
             }
             of_task(&data, &self.selection)
         };
